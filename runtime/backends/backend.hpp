@@ -10,6 +10,7 @@
 #include <vector>
 
 #include "runtime/backends/process.hpp"
+#include "runtime/base/immovable.hpp"
 #include "runtime/report/report.hpp"
 
 namespace evkit {
@@ -62,13 +63,8 @@ enum class Edge : std::uint8_t { opening, closing };
 
 /// One plan, set up on one target. Destroying it gives back all that it took from the OS.
 /// An event that cannot be counted is a reading that says why, not an exception, so that the rest still count.
-class Session {
+class Session : Immovable {
 public:
-    Session() = default;
-    Session(const Session&) = delete;
-    Session& operator=(const Session&) = delete;
-    Session(Session&&) = delete;
-    Session& operator=(Session&&) = delete;
     virtual ~Session() = default;
 
     /// For a command, the order is `start`, `Process::release`, `Process::wait`, `stop`.
@@ -105,13 +101,8 @@ struct Finding {
     std::optional<Notice> problem;
 };
 
-class Backend {
+class Backend : Immovable {
 public:
-    Backend() = default;
-    Backend(const Backend&) = delete;
-    Backend& operator=(const Backend&) = delete;
-    Backend(Backend&&) = delete;
-    Backend& operator=(Backend&&) = delete;
     virtual ~Backend() = default;
 
     [[nodiscard]] virtual Capabilities capabilities() const = 0;

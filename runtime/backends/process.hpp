@@ -10,6 +10,7 @@
 #include <vector>
 
 #include "runtime/base/error.hpp"
+#include "runtime/base/immovable.hpp"
 
 namespace evkit {
 
@@ -48,14 +49,10 @@ std::string find_program(const std::string& name);
 std::string find_helper(const std::string& name);
 
 /// A command that shares the caller's streams and environment. No shell takes part.
-class Process {
+class Process : Immovable {
 public:
     /// Finds the program but starts nothing. Throws `LaunchError`.
     explicit Process(std::vector<std::string> command);
-    Process(const Process&) = delete;
-    Process& operator=(const Process&) = delete;
-    Process(Process&&) = delete;
-    Process& operator=(Process&&) = delete;
 
     /// Kills the command if nobody has waited for it.
     ~Process();

@@ -4,21 +4,19 @@
 
 #include <cstddef>
 
+#include "runtime/base/immovable.hpp"
+
 namespace evkit {
 
 /// One action, which stands by for as long as this lives. Its owner still cleans up in the ordinary way, so the action
 /// must bear being run before, after or in the middle of that.
-class Rescue {
+class Rescue : Immovable {
 public:
     /// It may run in a signal handler or on another thread, so it must not allocate or take a mutex.
     using Action = void (*)(void* context) noexcept;
 
     /// Throws if too many stand by already.
     Rescue(Action action, void* context);
-    Rescue(const Rescue&) = delete;
-    Rescue& operator=(const Rescue&) = delete;
-    Rescue(Rescue&&) = delete;
-    Rescue& operator=(Rescue&&) = delete;
 
     /// Waits for the action if another thread is running it.
     ~Rescue();

@@ -12,19 +12,15 @@
 #include <vector>
 
 #include "runtime/backends/timer.hpp"
+#include "runtime/base/immovable.hpp"
 #include "runtime/report/report.hpp"
 
 namespace evkit {
 
 /// The counters of one OS, which hold one group at a time. Calls never overlap, but come from the timer's thread as
 /// well as the caller's. The order is `program`, any number of `collect`, `withdraw`.
-class CounterBank {
+class CounterBank : Immovable {
 public:
-    CounterBank() = default;
-    CounterBank(const CounterBank&) = delete;
-    CounterBank& operator=(const CounterBank&) = delete;
-    CounterBank(CounterBank&&) = delete;
-    CounterBank& operator=(CounterBank&&) = delete;
     virtual ~CounterBank() = default;
 
     /// Puts a group on the counters and starts them. If it throws, it leaves nothing to withdraw.
@@ -41,7 +37,7 @@ public:
 
 /// A failure of the bank costs only the stretch of time that it touches: counts are scaled over it, or say why they
 /// are missing, and a notice gives the cause. `start` and `stop` belong to one thread; any thread may read.
-class Rotation {
+class Rotation : Immovable {
 public:
     struct Counter {
         Mode mode = Mode::all;
@@ -57,10 +53,6 @@ public:
 
     /// The bank must outlive it.
     Rotation(CounterBank& bank, Layout layout, std::unique_ptr<Timer> timer);
-    Rotation(const Rotation&) = delete;
-    Rotation& operator=(const Rotation&) = delete;
-    Rotation(Rotation&&) = delete;
-    Rotation& operator=(Rotation&&) = delete;
     ~Rotation();
 
     /// Each start begins with the next group, so that stretches shorter than a turn still reach them all.

@@ -5,15 +5,12 @@
 #include <functional>
 #include <memory>
 
+#include "runtime/base/immovable.hpp"
+
 namespace evkit {
 
-class Timer {
+class Timer : Immovable {
 public:
-    Timer() = default;
-    Timer(const Timer&) = delete;
-    Timer& operator=(const Timer&) = delete;
-    Timer(Timer&&) = delete;
-    Timer& operator=(Timer&&) = delete;
     virtual ~Timer() = default;
 
     /// From any origin. It never goes back.

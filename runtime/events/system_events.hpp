@@ -8,6 +8,8 @@
 #include <string_view>
 #include <vector>
 
+#include "runtime/base/immovable.hpp"
+
 namespace evkit {
 
 struct SystemField {
@@ -37,13 +39,8 @@ struct SystemEvent {
 };
 
 /// Reads nothing until it is asked.
-class SystemEvents {
+class SystemEvents : Immovable {
 public:
-    SystemEvents() = default;
-    SystemEvents(const SystemEvents&) = delete;
-    SystemEvents& operator=(const SystemEvents&) = delete;
-    SystemEvents(SystemEvents&&) = delete;
-    SystemEvents& operator=(SystemEvents&&) = delete;
     virtual ~SystemEvents() = default;
 
     [[nodiscard]] virtual std::optional<SystemPmu> pmu(std::string_view name) const = 0;

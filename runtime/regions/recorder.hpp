@@ -9,20 +9,17 @@
 #include <string_view>
 #include <vector>
 
+#include "runtime/base/immovable.hpp"
 #include "runtime/regions/collector.hpp"
 
 namespace evkit::regions {
 
 /// One thread's regions, for one collector. Its counters run from the first mark on, and a pass through a region is
 /// the difference of two reads. Only a new name or a new depth allocates.
-class Recorder {
+class Recorder : Immovable {
 public:
     /// `backend` opens counters on the calling thread.
     Recorder(std::shared_ptr<Collector> collector, std::unique_ptr<Backend> backend, bool direct = true);
-    Recorder(const Recorder&) = delete;
-    Recorder& operator=(const Recorder&) = delete;
-    Recorder(Recorder&&) = delete;
-    Recorder& operator=(Recorder&&) = delete;
     ~Recorder();
 
     void begin(const char* name);

@@ -85,12 +85,6 @@ void add_imbalance(std::vector<Notice>& notices, const RegionSum& sum) {
     }
 }
 
-void add_once(std::vector<Notice>& notices, const Notice& notice) {
-    if (std::ranges::find(notices, notice.cause, &Notice::cause) == notices.end()) {
-        notices.push_back(notice);
-    }
-}
-
 Totals overwritten() {
     return {.notices = {{"the program wrote over its regions' totals, so none are given", "look for a stray pointer"}}};
 }
@@ -116,7 +110,7 @@ Totals total_up(const Collector& collector, const Request& request, const Consta
         }
         add_statement(sums[place->second], statement, *conditions);
         for (const Notice& notice : conditions->notices) {
-            add_once(totals.notices, notice);
+            add_notice(totals.notices, notice);
         }
     }
     for (const RegionSum& sum : sums) {

@@ -9,6 +9,7 @@
 #include <string_view>
 #include <vector>
 
+#include "runtime/report/notice.hpp"
 #include "runtime/report/reading.hpp"
 #include "runtime/report/topdown.hpp"
 #include "runtime/schedule/plan.hpp"
@@ -60,12 +61,6 @@ struct Sample {
     std::vector<EventRow> events;
     std::vector<MetricRow> metrics;
     std::vector<Topdown> topdown;  ///< By core type. Their nodes point into `metrics`.
-};
-
-/// Something the reader should know about the measurement, and what to do about it.
-struct Notice {
-    std::string cause;
-    std::string remedy;
 };
 
 /// A part of the machine that has samples of its own.

@@ -4,6 +4,7 @@
 #include <map>
 #include <string>
 
+#include "runtime/base/immovable.hpp"
 #include "runtime/events/event.hpp"
 #include "runtime/schedule/counters.hpp"
 
@@ -11,11 +12,9 @@ namespace evkit::scheduling {
 
 /// The distinct encodings that a request needs on one PMU, numbered in an order that is not the request's.
 /// It points into the events that it is given.
-class Roster {
+class Roster : Immovable {
 public:
     Roster(const std::vector<const Event*>& requested, const std::vector<Event>& leaders, CounterSet available);
-    Roster(const Roster&) = delete;
-    Roster& operator=(const Roster&) = delete;
 
     /// Nothing if the available counters cannot count it.
     [[nodiscard]] std::optional<EventId> id_of(const Event& requested) const;

@@ -7,18 +7,14 @@
 #include <system_error>
 
 #include "runtime/backends/posix/temporary_folder.hpp"
+#include "runtime/base/immovable.hpp"
 
 namespace evkit::fuzz {
 namespace {
 
 namespace fs = std::filesystem;
 
-struct Scratch {
-    Scratch() = default;
-    Scratch(const Scratch&) = delete;
-    Scratch(Scratch&&) = delete;
-    Scratch& operator=(const Scratch&) = delete;
-    Scratch& operator=(Scratch&&) = delete;
+struct Scratch : private Immovable {
     ~Scratch() {
         std::error_code error;
         fs::remove_all(top, error);

@@ -9,18 +9,16 @@
 #include <string_view>
 #include <vector>
 
+#include "runtime/base/immovable.hpp"
+
 namespace evkit::tools {
 
 /// Writes one JSON document, which is an object. The result is valid UTF-8 whatever the strings hold,
 /// and a missing value or a number that is not finite becomes `null`.
-class JsonWriter {
+class JsonWriter : Immovable {
 public:
     /// Opens the document and writes its `version`.
     JsonWriter();
-    JsonWriter(const JsonWriter&) = delete;
-    JsonWriter(JsonWriter&&) = delete;
-    JsonWriter& operator=(const JsonWriter&) = delete;
-    JsonWriter& operator=(JsonWriter&&) = delete;
     ~JsonWriter();
 
     template <typename Value>

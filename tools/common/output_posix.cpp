@@ -12,6 +12,7 @@
 #include <cstdio>
 #include <cstring>
 
+#include "runtime/base/immovable.hpp"
 #include "runtime/base/text.hpp"
 #include "tools/common/environment.hpp"
 #include "tools/common/output.hpp"
@@ -32,17 +33,13 @@ constexpr mode_t new_file_mode = 0666;
 }
 
 /// Turns a signal into an error from `write`. Only for a moment, since programs that we start would inherit it.
-class IgnoredSignal {
+class IgnoredSignal : Immovable {
 public:
     explicit IgnoredSignal(int signal) : signal_(signal) {
         struct sigaction ignore {};
         ignore.sa_handler = SIG_IGN;
         sigaction(signal_, &ignore, &previous_);
     }
-    IgnoredSignal(const IgnoredSignal&) = delete;
-    IgnoredSignal(IgnoredSignal&&) = delete;
-    IgnoredSignal& operator=(const IgnoredSignal&) = delete;
-    IgnoredSignal& operator=(IgnoredSignal&&) = delete;
     ~IgnoredSignal() { sigaction(signal_, &previous_, nullptr); }
 
 private:
@@ -51,7 +48,7 @@ private:
 };
 
 /// Holds back requests to stop, which take effect when it ends.
-class PostponedSignals {
+class PostponedSignals : Immovable {
 public:
     PostponedSignals() {
         sigset_t stops{};
@@ -61,10 +58,6 @@ public:
         }
         sigprocmask(SIG_BLOCK, &stops, &previous_);
     }
-    PostponedSignals(const PostponedSignals&) = delete;
-    PostponedSignals(PostponedSignals&&) = delete;
-    PostponedSignals& operator=(const PostponedSignals&) = delete;
-    PostponedSignals& operator=(PostponedSignals&&) = delete;
     ~PostponedSignals() { sigprocmask(SIG_SETMASK, &previous_, nullptr); }
 
 private:

@@ -10,10 +10,11 @@
 #include <vector>
 
 #include "runtime/backends/posix/descriptor.hpp"
+#include "runtime/base/immovable.hpp"
 
 namespace evkit::symbols {
 
-class ElfFile {
+class ElfFile : Immovable {
 public:
     /// Null unless it is a regular file that holds ELF.
     static std::unique_ptr<ElfFile> open(const std::string& path);
@@ -21,11 +22,6 @@ public:
     /// The code that the kernel maps into every process, this one included.
     static std::unique_ptr<ElfFile> vdso();
 
-    ElfFile() = default;
-    ElfFile(const ElfFile&) = delete;
-    ElfFile& operator=(const ElfFile&) = delete;
-    ElfFile(ElfFile&&) = delete;
-    ElfFile& operator=(ElfFile&&) = delete;
     ~ElfFile() { elf_end(elf_); }
 
     [[nodiscard]] Elf* get() const { return elf_; }

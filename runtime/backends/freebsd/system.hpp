@@ -9,16 +9,12 @@
 #include <vector>
 
 #include "runtime/backends/freebsd/abi.hpp"
+#include "runtime/base/immovable.hpp"
 
 namespace evkit::hwpmc {
 
-class System {
+class System : Immovable {
 public:
-    System() = default;
-    System(const System&) = delete;
-    System& operator=(const System&) = delete;
-    System(System&&) = delete;
-    System& operator=(System&&) = delete;
     virtual ~System() = default;
 
     /// Looks up the module's system call. Like `call`, it gives 0 or an errno value.

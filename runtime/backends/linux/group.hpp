@@ -9,6 +9,7 @@
 
 #include "runtime/backends/linux/encoder.hpp"
 #include "runtime/backends/linux/kernel.hpp"
+#include "runtime/base/immovable.hpp"
 #include "runtime/schedule/plan.hpp"
 
 namespace evkit::perf {
@@ -34,7 +35,7 @@ using Recipe = std::vector<EncodedEvent>;
 Recipe recipe_for(Encoder& encoder, const Plan::Group& planned);
 
 /// One group of a plan, open in the kernel. Events that the kernel refuses are left out, and the rest still count.
-class Group {
+class Group : Immovable {
 public:
     struct Member {
         const Event* event = nullptr;
@@ -49,10 +50,6 @@ public:
     };
 
     Group(Kernel& kernel, const Recipe& recipe, const Attachment& attachment);
-    Group(const Group&) = delete;
-    Group& operator=(const Group&) = delete;
-    Group(Group&&) = delete;
-    Group& operator=(Group&&) = delete;
     ~Group();
 
     void enable();

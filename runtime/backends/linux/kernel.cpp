@@ -13,6 +13,7 @@
 #include <optional>
 
 #include "runtime/backends/linux/thread_page.hpp"
+#include "runtime/base/immovable.hpp"
 
 namespace evkit::perf {
 namespace {
@@ -75,7 +76,7 @@ private:
 };
 
 /// Confines the calling thread for as long as it lives.
-class Confinement {
+class Confinement : Immovable {
 public:
     explicit Confinement(const std::vector<int>& cpus) {
         Mask mask{};
@@ -85,10 +86,6 @@ public:
         held_ = ::sched_getaffinity(0, sizeof before_, before_.data()) == 0 &&
                 ::sched_setaffinity(0, sizeof mask, mask.data()) == 0;
     }
-    Confinement(const Confinement&) = delete;
-    Confinement& operator=(const Confinement&) = delete;
-    Confinement(Confinement&&) = delete;
-    Confinement& operator=(Confinement&&) = delete;
     ~Confinement() {
         if (held_) {
             ::sched_setaffinity(0, sizeof before_, before_.data());

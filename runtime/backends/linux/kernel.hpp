@@ -11,17 +11,14 @@
 #include <vector>
 
 #include "runtime/backends/linux/sysfs.hpp"
+#include "runtime/base/immovable.hpp"
 
 namespace evkit::perf {
 
 /// Calls that fail give the negated errno value.
-class Kernel {
+class Kernel : Immovable {
 public:
     explicit Kernel(FileTree files) : files_(std::move(files)) {}
-    Kernel(const Kernel&) = delete;
-    Kernel& operator=(const Kernel&) = delete;
-    Kernel(Kernel&&) = delete;
-    Kernel& operator=(Kernel&&) = delete;
     virtual ~Kernel() = default;
 
     /// Holds `/sys` and `/proc`.

@@ -62,11 +62,6 @@ public:
         }
     }
 
-    ThreadSession(const ThreadSession&) = delete;
-    ThreadSession& operator=(const ThreadSession&) = delete;
-    ThreadSession(ThreadSession&&) = delete;
-    ThreadSession& operator=(ThreadSession&&) = delete;
-
     // A child does not inherit the pages, and something else may lie at their addresses by now.
     ~ThreadSession() override {
         for (Lane& lane : lanes_) {

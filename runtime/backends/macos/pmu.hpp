@@ -11,6 +11,7 @@
 
 #include "runtime/backends/macos/system.hpp"
 #include "runtime/backends/rescue.hpp"
+#include "runtime/base/immovable.hpp"
 
 namespace evkit::kpc {
 
@@ -37,14 +38,10 @@ public:
     [[nodiscard]] System& system() const { return system_; }
 
     /// Keeps the counters for this process. When the last one goes, the machine is left as it was found.
-    class Claim {
+    class Claim : Immovable {
     public:
         /// Throws if the counters cannot be had.
         explicit Claim(Pmu& pmu);
-        Claim(const Claim&) = delete;
-        Claim& operator=(const Claim&) = delete;
-        Claim(Claim&&) = delete;
-        Claim& operator=(Claim&&) = delete;
         ~Claim();
 
         [[nodiscard]] System& system() const { return pmu_.system_; }

@@ -8,6 +8,7 @@
 #include <string>
 
 #include "runtime/backends/macos/abi.hpp"
+#include "runtime/base/immovable.hpp"
 
 namespace evkit::kpc {
 
@@ -28,13 +29,8 @@ enum class Setting : std::uint8_t {
 };
 
 /// A call that returns `int` gives 0 or an errno value.
-class System {
+class System : Immovable {
 public:
-    System() = default;
-    System(const System&) = delete;
-    System& operator=(const System&) = delete;
-    System(System&&) = delete;
-    System& operator=(System&&) = delete;
     virtual ~System() = default;
 
     /// Loads kperf.framework, which the calls down to `reset_sampling` need. Gives the reason if it cannot.

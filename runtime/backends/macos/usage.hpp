@@ -8,18 +8,15 @@
 
 #include "runtime/backends/backend.hpp"
 #include "runtime/backends/macos/system.hpp"
+#include "runtime/base/immovable.hpp"
 
 namespace evkit::kpc {
 
 /// Adds up the work of a thread, a command or some processes between starts and stops.
-class UsageMeter {
+class UsageMeter : Immovable {
 public:
     /// Throws if a process is not there, or may not be watched.
     UsageMeter(System& system, const Target& target);
-    UsageMeter(const UsageMeter&) = delete;
-    UsageMeter& operator=(const UsageMeter&) = delete;
-    UsageMeter(UsageMeter&&) = delete;
-    UsageMeter& operator=(UsageMeter&&) = delete;
     ~UsageMeter();
 
     void start();

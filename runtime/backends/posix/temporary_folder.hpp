@@ -2,16 +2,14 @@
 
 #include <string>
 
+#include "runtime/base/immovable.hpp"
+
 namespace evkit::posix {
 
 /// A new folder under `TMPDIR` that only this user can enter, removed with the files in it.
-class TemporaryFolder {
+class TemporaryFolder : Immovable {
 public:
     TemporaryFolder();
-    TemporaryFolder(const TemporaryFolder&) = delete;
-    TemporaryFolder& operator=(const TemporaryFolder&) = delete;
-    TemporaryFolder(TemporaryFolder&&) = delete;
-    TemporaryFolder& operator=(TemporaryFolder&&) = delete;
     ~TemporaryFolder();
 
     /// Absolute, so that it holds for a child that changes its working folder.

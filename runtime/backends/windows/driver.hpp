@@ -9,6 +9,7 @@
 
 #include "runtime/backends/rescue.hpp"
 #include "runtime/backends/windows/system.hpp"
+#include "runtime/base/immovable.hpp"
 
 namespace evkit::wperf {
 
@@ -32,12 +33,8 @@ public:
 
 private:
     /// The driver keeps its lock and its timers when a handle closes, even if the owner has died.
-    struct Claim {
+    struct Claim : private Immovable {
         explicit Claim(System& system);
-        Claim(const Claim&) = delete;
-        Claim& operator=(const Claim&) = delete;
-        Claim(Claim&&) = delete;
-        Claim& operator=(Claim&&) = delete;
         ~Claim() { give_back(); }
 
         /// It does no harm where the lock is another's: the driver refuses both requests.

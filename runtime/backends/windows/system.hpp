@@ -9,22 +9,18 @@
 #include <vector>
 
 #include "runtime/backends/windows/abi.hpp"
+#include "runtime/base/immovable.hpp"
 
 namespace evkit::wperf {
 
 /// One open handle to the driver.
-class Device {
+class Device : Immovable {
 public:
     struct Reply {
         std::uint32_t error = 0;
         std::size_t size = 0;
     };
 
-    Device() = default;
-    Device(const Device&) = delete;
-    Device& operator=(const Device&) = delete;
-    Device(Device&&) = delete;
-    Device& operator=(Device&&) = delete;
     virtual ~Device() = default;
 
     /// Any thread may call it, and so may a crash handler.
@@ -45,7 +41,7 @@ struct Affinity {
     int current = 0;        ///< The one that the calling thread is on.
 };
 
-class System {
+class System : Immovable {
 public:
     struct Opened {
         std::unique_ptr<Device> device;
@@ -58,11 +54,6 @@ public:
         std::uint32_t error = 0;
     };
 
-    System() = default;
-    System(const System&) = delete;
-    System& operator=(const System&) = delete;
-    System(System&&) = delete;
-    System& operator=(System&&) = delete;
     virtual ~System() = default;
 
     virtual Opened open_driver() = 0;

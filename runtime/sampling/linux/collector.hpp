@@ -9,6 +9,7 @@
 
 #include "runtime/backends/linux/kernel.hpp"
 #include "runtime/backends/posix/descriptor.hpp"
+#include "runtime/base/immovable.hpp"
 #include "runtime/sampling/linux/records.hpp"
 
 namespace evkit::sampling {
@@ -16,14 +17,10 @@ namespace evkit::sampling {
 /// An event that counts nothing, but has times, a buffer and the records about tasks like any other.
 perf_event_attr dummy_attributes();
 
-class Collector {
+class Collector : Immovable {
 public:
     /// The buffers are of `bytes`, rounded up, or as near to that as this user may lock in memory.
     Collector(perf::Kernel& kernel, const std::vector<int>& cpus, std::size_t bytes, Records& records);
-    Collector(const Collector&) = delete;
-    Collector& operator=(const Collector&) = delete;
-    Collector(Collector&&) = delete;
-    Collector& operator=(Collector&&) = delete;
     ~Collector();
 
     /// Sends the records of an event on this CPU to its buffer.

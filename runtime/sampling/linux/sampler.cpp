@@ -115,12 +115,6 @@ private:
         return options.stacks ? stacks_buffer : usual_buffer;
     }
 
-    void note(Notice notice) {
-        if (std::ranges::count(notices_, notice.cause, &Notice::cause) == 0) {
-            notices_.push_back(std::move(notice));
-        }
-    }
-
     std::uint64_t frequency_for(const Plan& plan, const Options& options) {
         std::size_t widest = 1;
         for (const Plan::Group& group : plan.groups) {
@@ -134,8 +128,9 @@ private:
             return wanted;
         }
         if (options.frequency != 0) {
-            note({"the frequency was lowered to the kernel's limit of " + std::to_string(*limit) + " Hz",
-                  "raise kernel.perf_event_max_sample_rate"});
+            add_notice(notices_,
+                       {"the frequency was lowered to the kernel's limit of " + std::to_string(*limit) + " Hz",
+                        "raise kernel.perf_event_max_sample_rate"});
         }
         return static_cast<std::uint64_t>(*limit);
     }
@@ -177,7 +172,9 @@ private:
         constexpr std::uint64_t least_ns = 10'000;
         if (perf::ignores_mode(*tap.event) && tap.stream.period != 0 && tap.stream.period < least_ns) {
             tap.stream.period = least_ns;
-            note({"a clock's period is in nanoseconds, and was raised to the least, " + std::to_string(least_ns), ""});
+            add_notice(
+                notices_,
+                {"a clock's period is in nanoseconds, and was raised to the least, " + std::to_string(least_ns), ""});
         }
     }
 
@@ -221,7 +218,7 @@ private:
             settled = std::ranges::includes(attached, threads);
         }
         if (!settled) {
-            note({"threads were being born while sampling was set up, so some may be missing", ""});
+            add_notice(notices_, {"threads were being born while sampling was set up, so some may be missing", ""});
         }
         for (const int id : ids) {
             records_.processes().adopt(id);
@@ -247,7 +244,7 @@ private:
             std::ranges::none_of(taps, [&](const Tap& tap) { return is_hardware(tap) && is_open(tap); })) {
             if (const int error = perf::try_event(kernel_, PERF_TYPE_HARDWARE, PERF_COUNT_HW_CPU_CYCLES)) {
                 obstacle = perf::diagnose(kernel_, error, true).notice;
-                note(*obstacle);
+                add_notice(notices_, *obstacle);
             }
         }
         if (std::ranges::any_of(taps, is_open)) {
@@ -268,13 +265,15 @@ private:
             return reading;
         }
         if (tap.mode != tap.event->mode) {
-            note(perf::user_mode_notice(files_));
+            add_notice(notices_, perf::user_mode_notice(files_));
         }
         if (tap.stream.precision == 0 && asked_precision_[static_cast<std::size_t>(&tap - taps_.all().data())] > 0) {
-            note({"the kernel refused precise sampling, so samples may lie some instructions past their cause", ""});
+            add_notice(
+                notices_,
+                {"the kernel refused precise sampling, so samples may lie some instructions past their cause", ""});
         }
         if (reading.status == Status::not_counted) {
-            note(perf::starved_notice(files_));
+            add_notice(notices_, perf::starved_notice(files_));
         } else if (reading.raw == 0 && encoder_.unimplemented(*tap.event)) {
             return missing_reading(Status::not_supported, tap.mode, "this PMU does not list it as implemented");
         }

@@ -10,6 +10,7 @@
 
 #include "runtime/backends/linux/encoder.hpp"
 #include "runtime/backends/linux/group.hpp"
+#include "runtime/base/immovable.hpp"
 #include "runtime/report/reading.hpp"
 #include "runtime/sampling/linux/collector.hpp"
 
@@ -28,7 +29,7 @@ struct Tap {
     int error = 0;
 };
 
-class Taps {
+class Taps : Immovable {
 public:
     struct Totals {
         std::vector<Reading> readings;  ///< By tap.
@@ -36,10 +37,6 @@ public:
     };
 
     Taps(perf::Kernel& kernel, std::vector<Tap> taps, bool stacks);
-    Taps(const Taps&) = delete;
-    Taps& operator=(const Taps&) = delete;
-    Taps(Taps&&) = delete;
-    Taps& operator=(Taps&&) = delete;
     ~Taps() { close(); }
 
     /// Opens every tap, switched off, on one CPU. Records about tasks flow at once, or from the exec.

@@ -9,15 +9,13 @@
 
 #include "runtime/backends/linux/kernel.hpp"
 #include "runtime/backends/posix/temporary_folder.hpp"
+#include "runtime/base/immovable.hpp"
 
 namespace evkit::test {
 
 /// A tree of files that goes away with the test.
-class Tree {
+class Tree : Immovable {
 public:
-    Tree() = default;
-    Tree(const Tree&) = delete;
-    Tree& operator=(const Tree&) = delete;
     ~Tree();
 
     void write(const std::string& path, const std::string& text) const;

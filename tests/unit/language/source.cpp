@@ -8,17 +8,16 @@
 #include "compiler/source/decode.hpp"
 #include "compiler/source/diagnostics.hpp"
 #include "compiler/source/file.hpp"
+#include "runtime/base/immovable.hpp"
 
 namespace evkit::compiler {
 namespace {
 
 namespace fs = std::filesystem;
 
-class ScratchFile {
+class ScratchFile : Immovable {
 public:
     explicit ScratchFile(const std::string& bytes) { std::ofstream(path_, std::ios::binary) << bytes; }
-    ScratchFile(const ScratchFile&) = delete;
-    ScratchFile& operator=(const ScratchFile&) = delete;
     ~ScratchFile() { fs::remove(path_); }
 
     [[nodiscard]] std::string path() const { return path_.string(); }

@@ -136,10 +136,6 @@ private:
         explicit Handle(ArmWindows& windows) : windows_(windows), id_(++windows.last_handle_) {
             ++windows_.open_handles;
         }
-        Handle(const Handle&) = delete;
-        Handle& operator=(const Handle&) = delete;
-        Handle(Handle&&) = delete;
-        Handle& operator=(Handle&&) = delete;
         ~Handle() override { --windows_.open_handles; }
 
         Reply call(wperf::Request request, Bytes in, Room out) noexcept override {

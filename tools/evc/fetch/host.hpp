@@ -5,6 +5,8 @@
 #include <string>
 #include <vector>
 
+#include "runtime/base/immovable.hpp"
+
 namespace evkit::tools {
 
 /// The user or the system asked evc to stop.
@@ -26,13 +28,9 @@ Finished run_program(const std::vector<std::string>& command, const std::vector<
 bool standard_error_is_terminal();
 
 /// Keeps other processes from holding the same file. It ends with the process, however that ends.
-class FileLock {
+class FileLock : Immovable {
 public:
     explicit FileLock(const std::string& path);
-    FileLock(const FileLock&) = delete;
-    FileLock(FileLock&&) = delete;
-    FileLock& operator=(const FileLock&) = delete;
-    FileLock& operator=(FileLock&&) = delete;
     ~FileLock();
 
     /// False if another process has it and `wait` is not set.

@@ -15,6 +15,7 @@
 #include "runtime/backends/posix/search_path.hpp"
 #include "runtime/backends/posix/system_error.hpp"
 #include "runtime/backends/process.hpp"
+#include "runtime/base/immovable.hpp"
 #include "tools/common/text.hpp"
 #include "tools/evc/fetch/host.hpp"
 
@@ -39,7 +40,7 @@ void pass_on(int signal) {
 }
 
 /// While it lives, a request to stop goes to the child, so that evc outlives it and can tidy up.
-class SignalRelay {
+class SignalRelay : Immovable {
 public:
     SignalRelay() {
         for (std::size_t at = 0; at < stop_signals.size(); ++at) {
@@ -49,10 +50,6 @@ public:
             }
         }
     }
-    SignalRelay(const SignalRelay&) = delete;
-    SignalRelay(SignalRelay&&) = delete;
-    SignalRelay& operator=(const SignalRelay&) = delete;
-    SignalRelay& operator=(SignalRelay&&) = delete;
     ~SignalRelay() {
         running_child = 0;
         for (std::size_t at = 0; at < stop_signals.size(); ++at) {

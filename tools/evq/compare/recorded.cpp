@@ -37,12 +37,12 @@ public:
         for (Sample& sample : samples_) {
             if (sample.time) {
                 evaluation.recompute(sample);
-                notify(report_, {"the intervals were summed", ""});
+                add_notice(report_.notices, {"the intervals were summed", ""});
             }
         }
         if (gaps_) {
-            notify(report_, {"some events were not counted in every interval, and their sums lack those",
-                             "perf shows this for a command that slept all through an interval"});
+            add_notice(report_.notices, {"some events were not counted in every interval, and their sums lack those",
+                                         "perf shows this for a command that slept all through an interval"});
         }
         report_.samples = std::move(samples_);
         return std::move(report_);

@@ -170,15 +170,15 @@ void Evaluation::describe() {
         host_assumed |= facts.cpu.empty() && !arguments_->has("cpu");
         report_.simulated |= facts.simulated;
         for (const Notice& notice : facts.notices) {
-            notify(report_, notice);
+            add_notice(report_.notices, notice);
         }
         if (sources_.size() == 1) {
             break;
         }
         if (facts.backend != first.backend) {
-            notify(report_, {fmt::format("{} was counted by {} and {} by {}", sources_.front().name, first.backend,
-                                         source.name, facts.backend),
-                             ""});
+            add_notice(report_.notices, {fmt::format("{} was counted by {} and {} by {}", sources_.front().name,
+                                                     first.backend, source.name, facts.backend),
+                                         ""});
         }
         report_.scopes.push_back({.name = source.name, .constants = facts.constants});
         for (Scope scope : facts.scopes) {
@@ -188,12 +188,12 @@ void Evaluation::describe() {
         }
     }
     if (const std::string clash = cpu_clash(sources_, *calculator_); !clash.empty()) {
-        notify(report_, {clash + ", and each has the formulas of its own CPU", ""});
+        add_notice(report_.notices, {clash + ", and each has the formulas of its own CPU", ""});
     }
     add_matching_notices(calculator_->bindings(), held_, report_);
     if (host_assumed) {
-        notify(report_, {"the file names no CPU, so this machine's CPU and topology are assumed",
-                         "if the counts come from another, name it with --cpu"});
+        add_notice(report_.notices, {"the file names no CPU, so this machine's CPU and topology are assumed",
+                                     "if the counts come from another, name it with --cpu"});
     }
 }
 

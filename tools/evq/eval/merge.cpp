@@ -124,7 +124,7 @@ public:
             gather_facts(source);
         }
         if (!moment.empty() && ended != nullptr) {
-            notify(facts, {*ended + " ends before other files, and the later sums are without it", ""});
+            add_notice(facts.notices, {*ended + " ends before other files, and the later sums are without it", ""});
         }
         return moment;
     }
@@ -135,7 +135,7 @@ private:
     void gather_facts(const OpenRecording& source) {
         facts.elapsed_seconds = std::max(facts.elapsed_seconds, source.recording->facts.elapsed_seconds);
         for (const Notice& notice : source.recording->facts.notices) {
-            notify(facts, notice);
+            add_notice(facts.notices, notice);
         }
     }
 

@@ -115,14 +115,15 @@ void note_missing_inputs(const std::deque<Binding>& bindings, const std::vector<
         }
     }
     if (cpu != nullptr) {
-        notify(report,
-               {"the file lacks events for " + first_few(incomplete), how_to_record(*cpu, incomplete, report.backend)});
+        add_notice(report.notices, {"the file lacks events for " + first_few(incomplete),
+                                    how_to_record(*cpu, incomplete, report.backend)});
     }
     if (!constants.empty()) {
         const bool perf_can = report.backend == "perf" && constants.front() == "duration_time";
-        notify(report, {"some metrics need a value for " + joined(constants),
-                        fmt::format("give --const {}=VALUE, or record with {}", constants.front(),
-                                    perf_can ? "perf stat -e duration_time" : "'evq stat --json', which keeps it")});
+        add_notice(report.notices,
+                   {"some metrics need a value for " + joined(constants),
+                    fmt::format("give --const {}=VALUE, or record with {}", constants.front(),
+                                perf_can ? "perf stat -e duration_time" : "'evq stat --json', which keeps it")});
     }
 }
 
@@ -133,21 +134,22 @@ void add_matching_notices(const std::deque<Binding>& bindings, const std::vector
         std::vector<Notice> notices;
         note_names(binding.cpu, *binding.columns, binding.metrics, notices);
         for (Notice& notice : notices) {
-            notify(report, std::move(notice));
+            add_notice(report.notices, std::move(notice));
         }
         if (!binding.assumption.empty()) {
-            notify(report, {binding.assumption, "name a hybrid CPU with --cpu to give each its own"});
+            add_notice(report.notices, {binding.assumption, "name a hybrid CPU with --cpu to give each its own"});
         }
         if (binding.scope_inferred) {
             report.constants["core_wide"] = 0;
-            notify(report, {"the file does not say what was counted, and its events suit one program: core_wide=0",
-                            "if whole cores were counted, give --const core_wide=1"});
+            add_notice(report.notices,
+                       {"the file does not say what was counted, and its events suit one program: core_wide=0",
+                        "if whole cores were counted, give --const core_wide=1"});
         }
     }
     note_missing_inputs(bindings, samples, report);
     if (std::ranges::all_of(bindings, [](const Binding& binding) { return binding.metrics.empty(); })) {
-        notify(report, {fmt::format("these counts allow no metric of {}", report.cpu),
-                        "with -m METRIC, the report names the events that it lacks"});
+        add_notice(report.notices, {fmt::format("these counts allow no metric of {}", report.cpu),
+                                    "with -m METRIC, the report names the events that it lacks"});
     }
 }
 

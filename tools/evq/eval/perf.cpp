@@ -216,7 +216,8 @@ private:
             duration_event_ = duration_event_.value_or(entry_.amount.value / ns_per_second);
         }
         if (entry_.is_mean && !std::exchange(has_means_, true)) {
-            notify(facts, {"the counts are perf's means of several runs, and the metrics are made from those", ""});
+            add_notice(facts.notices,
+                       {"the counts are perf's means of several runs, and the metrics are made from those", ""});
         }
     }
 

@@ -7,6 +7,7 @@
 #include <string>
 #include <string_view>
 
+#include "runtime/base/immovable.hpp"
 #include "tools/evq/eval/amounts.hpp"
 #include "tools/evq/eval/lines.hpp"
 #include "tools/evq/eval/recording.hpp"
@@ -48,13 +49,8 @@ struct PerfEntry {
     void set_percentage(const Lines& lines, double percentage);
 };
 
-class PerfSyntax {
+class PerfSyntax : Immovable {
 public:
-    PerfSyntax() = default;
-    PerfSyntax(const PerfSyntax&) = delete;
-    PerfSyntax& operator=(const PerfSyntax&) = delete;
-    PerfSyntax(PerfSyntax&&) = delete;
-    PerfSyntax& operator=(PerfSyntax&&) = delete;
     virtual ~PerfSyntax() = default;
 
     /// False at the end. It refuses a broken line.

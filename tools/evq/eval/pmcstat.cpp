@@ -70,8 +70,9 @@ public:
         row_waits_ = find_row();
         const bool alone = rows_ == 1 && !row_waits_;
         if (!row_waits_ && !alone && !falls_) {
-            notify(facts, {"pmcstat does not say whether its rows are intervals or running totals, so none are summed",
-                           "if it ran with -C, the last row is the total"});
+            add_notice(facts.notices,
+                       {"pmcstat does not say whether its rows are intervals or running totals, so none are summed",
+                        "if it ran with -C, the last row is the total"});
         }
         return moment_of(&PmcColumn::count, alone ? "" : fmt::format("row{}", rows_));
     }

@@ -37,10 +37,4 @@ void note_foreign_line(Report& report, const std::string& file, std::size_t numb
     }
 }
 
-void notify(Report& report, Notice notice) {
-    if (std::ranges::find(report.notices, notice.cause, &Notice::cause) == report.notices.end()) {
-        report.notices.push_back(std::move(notice));
-    }
-}
-
 }  // namespace evkit::tools

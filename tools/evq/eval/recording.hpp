@@ -6,6 +6,7 @@
 #include <string>
 #include <vector>
 
+#include "runtime/base/immovable.hpp"
 #include "runtime/report/report.hpp"
 
 namespace evkit::tools {
@@ -14,13 +15,8 @@ namespace evkit::tools {
 using Moment = std::vector<Sample*>;
 
 /// A file of counts, read one moment at a time so that its length does not matter.
-class Recording {
+class Recording : Immovable {
 public:
-    Recording() = default;
-    Recording(const Recording&) = delete;
-    Recording& operator=(const Recording&) = delete;
-    Recording(Recording&&) = delete;
-    Recording& operator=(Recording&&) = delete;
     virtual ~Recording() = default;
 
     /// Empty at the end. The caller may label the samples' rows and add metrics; the next call reuses them.
@@ -50,8 +46,5 @@ void set_exact_count(EventRow& row, std::uint64_t count);
 
 /// Says, once for each file, that lines among the counts were passed over.
 void note_foreign_line(Report& report, const std::string& file, std::size_t number);
-
-/// Adds a notice unless it is there.
-void notify(Report& report, Notice notice);
 
 }  // namespace evkit::tools

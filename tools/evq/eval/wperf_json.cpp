@@ -54,7 +54,7 @@ void add_wperf_run(const compiler::Json& run, const std::string& label, Report& 
     }
     for (const compiler::Json table : {run["dsu"]["overall"], run["dsu"]["l3metric"], run["dmc"]["pmu"]}) {
         if (table.is_object() && table.members().begin() != table.members().end()) {
-            notify(report, wperf_units_notice());
+            add_notice(report.notices, wperf_units_notice());
         }
     }
     if (label.empty() && seconds) {

@@ -77,7 +77,7 @@ private:
         } else if (line.ends_with(':') || line.starts_with("```") || has_words(line, "counter value")) {
             end_table();
             if (has_words(line, "counter value")) {
-                notify(report_, wperf_units_notice());
+                add_notice(report_.notices, wperf_units_notice());
             }
         } else if (table_ == Table::counts) {
             read_count(line);

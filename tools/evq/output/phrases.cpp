@@ -183,11 +183,7 @@ std::vector<std::string> summary(const Report& report) {
 
 std::vector<Notice> notices(const Report& report) {
     std::vector<Notice> all{{fallback_note(report.cpu, report.cpu_id, report.fallback), ""}};
-    for (const Notice& notice : report.notices) {
-        if (std::ranges::find(all, notice.cause, &Notice::cause) == all.end()) {
-            all.push_back(notice);
-        }
-    }
+    add_notices(all, report.notices);
     std::erase_if(all, [](const Notice& notice) { return notice.cause.empty(); });
     return all;
 }

@@ -7,6 +7,7 @@
 #include <string_view>
 #include <vector>
 
+#include "runtime/base/immovable.hpp"
 #include "runtime/report/report.hpp"
 #include "tools/common/output.hpp"
 
@@ -37,13 +38,8 @@ struct Sink {
 };
 
 /// Takes one `begin`, any number of `add`, and one `end`. It ignores `Report::samples`, and keeps no reference.
-class ReportWriter {
+class ReportWriter : Immovable {
 public:
-    ReportWriter() = default;
-    ReportWriter(const ReportWriter&) = delete;
-    ReportWriter& operator=(const ReportWriter&) = delete;
-    ReportWriter(ReportWriter&&) = delete;
-    ReportWriter& operator=(ReportWriter&&) = delete;
     virtual ~ReportWriter() = default;
 
     /// What is measured and on what, with the constants, the scopes and the notices so far.

@@ -5,6 +5,7 @@
 
 #include "tools/common/text.hpp"
 #include "tools/evq/output/html/page.hpp"
+#include "tools/evq/output/phrases.hpp"
 #include "tools/evq/sample/flame.hpp"
 #include "tools/evq/sample/wording.hpp"
 
@@ -218,7 +219,7 @@ std::string as_html(const Result& result) {
                          {"Lost", if_sampled(result.profile.lost)},
                          {"Exit status", run.exit_status ? std::to_string(*run.exit_status) : ""}});
     Markup notes;
-    for (const Notice& notice : distinct_notices(run)) {
+    for (const Notice& notice : phrases::notices(run)) {
         notes += html::tag("p", Markup(notice.cause) + (notice.remedy.empty() ? "" : "; ") +
                                     html::tag("span", notice.remedy, "faint"));
     }

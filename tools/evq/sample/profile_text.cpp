@@ -5,6 +5,7 @@
 
 #include "tools/common/grid.hpp"
 #include "tools/common/text.hpp"
+#include "tools/evq/output/phrases.hpp"
 #include "tools/evq/sample/wording.hpp"
 
 namespace evkit::tools::sample {
@@ -79,7 +80,7 @@ std::string rows_text(const Result& result) {
 
 std::string notices_as_text(const Report& run, const Terminal& terminal) {
     Grid grid;
-    for (const Notice& notice : distinct_notices(run)) {
+    for (const Notice& notice : phrases::notices(run)) {
         grid.add_row({{"Note:", Style::warning}, {notice.cause + '\n' + notice.remedy}});
     }
     return grid.render(terminal, 0);

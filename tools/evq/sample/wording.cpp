@@ -185,16 +185,4 @@ std::string legend_of(const Result& result) {
     return text + (doubtful ? " One marked ? is out of its range, or mixes groups." : "");
 }
 
-std::vector<Notice> distinct_notices(const Report& run) {
-    std::vector<Notice> all{{fallback_note(run.cpu, run.cpu_id, run.fallback), ""}};
-    all.insert(all.end(), run.notices.begin(), run.notices.end());
-    std::vector<Notice> distinct;
-    for (Notice& notice : all) {
-        if (!notice.cause.empty() && std::ranges::count(distinct, notice.cause, &Notice::cause) == 0) {
-            distinct.push_back(std::move(notice));
-        }
-    }
-    return distinct;
-}
-
 }  // namespace evkit::tools::sample

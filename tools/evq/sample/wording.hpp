@@ -37,7 +37,4 @@ std::vector<Texts> total_rows(const Result& result);
 /// Sentences on how to read the rows.
 std::string legend_of(const Result& result);
 
-/// The run's notices, each once.
-std::vector<Notice> distinct_notices(const Report& run);
-
 }  // namespace evkit::tools::sample

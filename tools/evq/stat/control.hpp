@@ -7,19 +7,16 @@
 #include <string>
 #include <string_view>
 
+#include "runtime/base/immovable.hpp"
 #include "tools/evq/stat/settings.hpp"
 
 namespace evkit::tools {
 
 /// Carries bytes in, and acknowledgements out.
-class ControlChannel {
+class ControlChannel : Immovable {
 public:
     /// Throws if either end cannot be used.
     explicit ControlChannel(const ControlAddress& address);
-    ControlChannel(const ControlChannel&) = delete;
-    ControlChannel& operator=(const ControlChannel&) = delete;
-    ControlChannel(ControlChannel&&) = delete;
-    ControlChannel& operator=(ControlChannel&&) = delete;
     ~ControlChannel();
 
     /// What to wait on. Negative once the other side has gone for good.

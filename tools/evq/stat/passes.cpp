@@ -61,12 +61,4 @@ Measurement combine(const Plan& plan, const std::vector<Pass>& passes, std::vect
     return whole;
 }
 
-void add_notices(std::vector<Notice>& notices, const std::vector<Notice>& more) {
-    for (const Notice& notice : more) {
-        if (std::ranges::find(notices, notice.cause, &Notice::cause) == notices.end()) {
-            notices.push_back(notice);
-        }
-    }
-}
-
 }  // namespace evkit::tools

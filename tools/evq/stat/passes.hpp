@@ -20,7 +20,4 @@ std::vector<Pass> passes_of(const Plan& plan, bool multiplex);
 /// The measurements of the first passes as one of the whole plan, with the means of their times.
 Measurement combine(const Plan& plan, const std::vector<Pass>& passes, std::vector<Measurement> measurements);
 
-/// Adds those that are not there yet.
-void add_notices(std::vector<Notice>& notices, const std::vector<Notice>& more);
-
 }  // namespace evkit::tools

@@ -3,18 +3,15 @@
 #include <cstddef>
 #include <string_view>
 
+#include "runtime/base/immovable.hpp"
 #include "tools/evq/stat/signals.hpp"
 
 namespace evkit::tools {
 
 /// One line on standard error that says which of several runs is on. It shows only on a terminal.
-class Progress {
+class Progress : Immovable {
 public:
     explicit Progress(std::size_t runs);
-    Progress(const Progress&) = delete;
-    Progress& operator=(const Progress&) = delete;
-    Progress(Progress&&) = delete;
-    Progress& operator=(Progress&&) = delete;
 
     /// Wipes the line.
     ~Progress();

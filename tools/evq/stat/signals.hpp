@@ -5,6 +5,8 @@
 #include <cstdint>
 #include <optional>
 
+#include "runtime/base/immovable.hpp"
+
 namespace evkit::tools {
 
 using Clock = std::chrono::steady_clock;
@@ -13,26 +15,18 @@ using Clock = std::chrono::steady_clock;
 void install_rescue_handlers();
 
 /// While it lives, the signals that would end evq go to the command instead. There is one at a time.
-class SignalRelay {
+class SignalRelay : Immovable {
 public:
     /// Until there is a `Recipient`, signals are kept. Those that evq was told to ignore stay ignored, for the command
     /// too. With no command, an interrupt is the way to end the run, and is always taken.
     explicit SignalRelay(bool has_command);
-    SignalRelay(const SignalRelay&) = delete;
-    SignalRelay& operator=(const SignalRelay&) = delete;
-    SignalRelay(SignalRelay&&) = delete;
-    SignalRelay& operator=(SignalRelay&&) = delete;
     ~SignalRelay();
 
     /// Watches one command, from after its `spawn` until it has been waited for.
-    class Recipient {
+    class Recipient : Immovable {
     public:
         /// Lets evq wait for it even if evq's parent left SIGCHLD ignored.
         Recipient();
-        Recipient(const Recipient&) = delete;
-        Recipient& operator=(const Recipient&) = delete;
-        Recipient(Recipient&&) = delete;
-        Recipient& operator=(Recipient&&) = delete;
         ~Recipient();
 
         /// Takes the running process, or 0 once it has ended.
