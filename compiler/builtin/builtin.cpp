@@ -9,7 +9,7 @@ namespace evkit::compiler {
 
 void read_builtin(Model& model, Diagnostics& diagnostics) {
     for (const EmbeddedFile& file : embedded_files()) {
-        read_evd(diagnostics.add_text(file.name, decode_text(file.text)), Layer::builtin, model, diagnostics);
+        read_evd(diagnostics.add_text(file.name, file.text), Layer::builtin, model, diagnostics);
     }
 }
 

@@ -10,6 +10,7 @@
 #include "compiler/formula/literals.hpp"
 #include "compiler/source/excerpt.hpp"
 #include "runtime/layout/names.hpp"
+#include "runtime/layout/scalars.hpp"
 
 namespace evkit::compiler::evd {
 namespace {
@@ -19,8 +20,8 @@ constexpr unsigned counters_of_a_kind = tables::first_fixed_counter;
 /// `N` or `LOW-HIGH` as a mask.
 std::optional<std::uint64_t> run_of_bits(std::string_view text, unsigned width) {
     const std::size_t dash = text.find('-');
-    const auto low = integer_value(text.substr(0, dash));
-    const auto high = dash == std::string_view::npos ? low : integer_value(text.substr(dash + 1));
+    const auto low = parse_integer(text.substr(0, dash));
+    const auto high = dash == std::string_view::npos ? low : parse_integer(text.substr(dash + 1));
     if (!low || !high || *low > *high || *high >= width) {
         return std::nullopt;
     }
@@ -53,7 +54,7 @@ float to_limit(const Value& value, Diagnostics& diagnostics) {
 }  // namespace
 
 std::uint64_t to_integer(const Value& value, unsigned bits, Diagnostics& diagnostics) {
-    const auto integer = integer_value(value.text);
+    const auto integer = parse_integer(value.text);
     if (integer && *integer <= ~std::uint64_t{0} >> (64 - bits)) {
         return *integer;
     }

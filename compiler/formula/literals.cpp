@@ -1,24 +1,17 @@
 #include "compiler/formula/literals.hpp"
 
 #include <algorithm>
-#include <charconv>
 #include <cmath>
 #include <cstdlib>
 
 #include "compiler/source/decode.hpp"
 #include "compiler/source/excerpt.hpp"
+#include "runtime/layout/scalars.hpp"
 
 namespace evkit::compiler {
 namespace {
 
 constexpr std::string_view digits = "0123456789";
-
-template <typename Integer>
-std::optional<Integer> whole(std::string_view text, int base) {
-    Integer value = 0;
-    const auto [end, error] = std::from_chars(text.data(), text.data() + text.size(), value, base);
-    return error == std::errc() && end == text.data() + text.size() ? std::optional(value) : std::nullopt;
-}
 
 /// Removes a leading sign and gives 1 or -1.
 int take_sign(std::string_view& text) {
@@ -32,18 +25,19 @@ std::optional<double> decimal_value(std::string_view text) {
     const std::size_t mark = text.find_first_of("eE");
     std::string_view power = mark == std::string_view::npos ? "0" : text.substr(mark + 1);
     const std::int64_t sign = take_sign(power);
-    const auto magnitude = whole<std::uint32_t>(power, 10);
+    const auto magnitude = parse_digits(power, 10);
     std::string mantissa(text.substr(0, mark));
     std::int64_t places = 0;
     if (const std::size_t point = mantissa.find('.'); point != std::string::npos) {
         mantissa.erase(point, 1);
         places = static_cast<std::int64_t>(mantissa.size() - point);
     }
-    if (!magnitude || mantissa.empty() || mantissa.find_first_not_of(digits) != std::string::npos) {
+    if (!magnitude || *magnitude > UINT32_MAX || mantissa.empty() ||
+        mantissa.find_first_not_of(digits) != std::string::npos) {
         return std::nullopt;
     }
     const bool zero = mantissa.find_first_not_of('0') == std::string::npos;
-    mantissa.append("e").append(std::to_string(sign * *magnitude - places));
+    mantissa.append("e").append(std::to_string(sign * static_cast<std::int64_t>(*magnitude) - places));
     const double value = std::strtod(mantissa.c_str(), nullptr);
     return std::isfinite(value) && (zero || value != 0) ? std::optional(value) : std::nullopt;
 }
@@ -54,14 +48,9 @@ bool is_word_character(char c) {
 
 }  // namespace
 
-std::optional<std::uint64_t> integer_value(std::string_view text) {
-    const bool hexadecimal = text.starts_with("0x") || text.starts_with("0X");
-    return whole<std::uint64_t>(text.substr(hexadecimal ? 2 : 0), hexadecimal ? 16 : 10);
-}
-
 std::optional<double> number_value(std::string_view text) {
     const int sign = take_sign(text);
-    if (const auto integer = integer_value(text)) {
+    if (const auto integer = parse_integer(text)) {
         return sign * static_cast<double>(*integer);
     }
     const auto decimal = decimal_value(text);

@@ -16,9 +16,6 @@ struct SyntaxError {
     std::string hint;
 };
 
-/// All of `text` as a decimal or `0x` hexadecimal integer of at most 64 bits.
-std::optional<std::uint64_t> integer_value(std::string_view text);
-
 /// All of `text` as a finite number, with an optional sign, fraction and exponent. The locale plays no part.
 std::optional<double> number_value(std::string_view text);
 

@@ -3,29 +3,24 @@
 #include <algorithm>
 #include <array>
 #include <bit>
-#include <charconv>
 #include <cstdint>
 #include <span>
 #include <string>
 #include <utility>
 
+#include "compiler/records.hpp"
 #include "runtime/layout/names.hpp"
+#include "runtime/layout/scalars.hpp"
 
 namespace evkit::compiler {
 namespace {
 
 constexpr std::uint64_t all_bits = ~std::uint64_t{0};
 
-std::span<const Field> whole_words() {
+const std::array<Field, 3>& whole_words() {
     static const std::array<Field, 3> words = {
         {{"config", 0, 0, all_bits}, {"config1", 1, 0, all_bits}, {"config2", 2, 0, all_bits}}};
     return words;
-}
-
-template <typename Record>
-const Record* find_named(std::span<const Record> records, std::string_view name) {
-    const auto found = std::ranges::find_if(records, [&](const Record& one) { return same_name(one.name, name); });
-    return found == records.end() ? nullptr : &*found;
 }
 
 template <typename Record>
@@ -40,18 +35,12 @@ std::string suggest(const std::vector<Record>& records, std::string_view name) {
 template <typename Record>
 void report_duplicates(const std::vector<Record>& records, const std::string& kind, Diagnostics& diagnostics) {
     for (const Record& record : records) {
-        const auto* first = find_named<Record>(records, record.name);
+        const auto* first = find_named(records, record.name);
         if (first != &record) {
             diagnostics.error(record.where, kind + " " + in_quotes(record.name) + " is defined twice",
                               "the first definition is at " + diagnostics.describe(first->where), Flaw::duplicate);
         }
     }
-}
-
-std::string hexadecimal(std::uint64_t value) {
-    std::array<char, 16> digits{};
-    return std::string("0x").append(digits.data(),
-                                    std::to_chars(digits.data(), digits.data() + digits.size(), value, 16).ptr);
 }
 
 std::optional<Fault> fault_in_term(const Term& term, const Format& format) {
@@ -64,7 +53,7 @@ std::optional<Fault> fault_in_term(const Term& term, const Format& format) {
     const int width = std::popcount(field->bits);
     if (std::cmp_greater(std::bit_width(term.value), width)) {
         return Fault{term.where, "value too wide for its field",
-                     hexadecimal(term.value) + " is too wide for field " + in_quotes(field->name) + ", which has " +
+                     hex(term.value) + " is too wide for field " + in_quotes(field->name) + ", which has " +
                          std::to_string(width) + (width == 1 ? " bit" : " bits")};
     }
     return std::nullopt;
@@ -103,7 +92,7 @@ Formats::Formats(const Model& model, Diagnostics& diagnostics) : formats_(&model
     }
 }
 
-const Format* Formats::find(std::string_view name) const { return find_named<Format>(*formats_, name); }
+const Format* Formats::find(std::string_view name) const { return find_named(*formats_, name); }
 
 const Format& Formats::of(const Pmu& pmu) const {
     const Format* format = find(pmu.format);
@@ -172,7 +161,7 @@ void Formats::check(FlatTable& table, Skips& skips) const {
 }
 
 const Field* find_field(const Format& format, std::string_view name) {
-    const auto* field = find_named<Field>(format.fields, name);
+    const auto* field = find_named(format.fields, name);
     return field != nullptr ? field : find_named(whole_words(), name);
 }
 

@@ -7,6 +7,7 @@
 #include <vector>
 
 #include "runtime/layout/names.hpp"
+#include "runtime/layout/scalars.hpp"
 
 namespace evkit::compiler {
 namespace {
@@ -146,15 +147,7 @@ std::string example_id(const Table& table) {
         return {};
     }
     const Id& id = table.ids.front();
-    if (!id.pattern.empty()) {
-        return simplest_match(id.pattern);
-    }
-    constexpr std::string_view digits = "0123456789abcdef";
-    std::string text = "0x";
-    for (unsigned shift = 32; shift > 0; shift -= 4) {
-        text += digits[(id.midr >> (shift - 4)) & 0xfU];
-    }
-    return text;
+    return id.pattern.empty() ? hex(id.midr, 8) : simplest_match(id.pattern);
 }
 
 bool same_cpu(const Table& a, const Table& b) {

@@ -1,6 +1,13 @@
-compiler_sources += files('csv.cpp', 'discover.cpp', 'input_file.cpp', 'readers.cpp')
-compiler_sources += files('intel_facts.cpp')
-compiler_sources += files('links.cpp', 'names.cpp', 'sole_files.cpp')
+compiler_sources += files(
+  'csv.cpp',
+  'discover.cpp',
+  'input_file.cpp',
+  'intel_facts.cpp',
+  'names.cpp',
+  'paths.cpp',
+  'readers.cpp',
+  'sole_files.cpp',
+)
 compiler_packages += ['RapidJSON']
 
 # One folder for each reader; readers.cpp lists them too.
