@@ -46,8 +46,7 @@ std::vector<Evaluator::Input> slot_inputs(const Plan& plan) {
     std::vector<Evaluator::Input> inputs;
     for (std::size_t group = 0; group < plan.groups.size(); ++group) {
         for (const Plan::Slot& slot : plan.groups[group].slots) {
-            inputs.push_back(
-                {.scale = slot.event.scale, .group = group, .mode = static_cast<evkit_mode>(slot.event.mode)});
+            inputs.push_back({.group = group, .mode = static_cast<evkit_mode>(slot.event.mode)});
         }
     }
     return inputs;
@@ -72,8 +71,7 @@ Evaluator match_events(const Subject& subject, const char* metrics, std::span<co
     const Columns columns(subject.cpu, rows);
     std::vector<Evaluator::Input> inputs;
     for (const Columns::Column& column : columns.all()) {
-        inputs.push_back({.scale = column.meanings.empty() ? 1 : column.meanings.front().scale,
-                          .mode = static_cast<evkit_mode>(column.mode)});
+        inputs.push_back({.mode = static_cast<evkit_mode>(column.mode)});
     }
     std::vector<Evaluator::Bound> bound;
     for (const MatchedMetric& matched :
@@ -120,7 +118,8 @@ void Evaluator::compile() {
         if (!input) {
             return graph.number(has_stand_in(event) ? event.default_latency : no_value);
         }
-        const double scale = inputs_[*input].scale;
+        // The operand's own, since its counter may go by a spelling that has another scale or none.
+        const double scale = event.scale;
         return scale == 1 ? inputs[*input]
                           : graph.operation(tables::Op::multiply, {inputs[*input], graph.number(scale)});
     };

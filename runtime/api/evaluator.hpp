@@ -19,7 +19,6 @@ class Evaluator {
 public:
     /// One place in the array of counts. What is known of its quality passes on to the metrics.
     struct Input {
-        double scale = 1;
         std::optional<std::size_t> group;
         evkit_status status = EVKIT_STATUS_OK;
         evkit_mode mode = EVKIT_MODE_ALL;

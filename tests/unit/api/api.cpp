@@ -145,6 +145,17 @@ TEST_CASE("a metric with no value says why, and evaluating allocates nothing") {
     CHECK(allocations_in([] { evkit::Cpu{"neoverse-n1"}; }) > 0);
 }
 
+TEST_CASE("an operand keeps its scale when its counter is spelt raw") {
+    const evkit::Cpu cpu("neoverse-n1");
+    const double nanoseconds = 1e9;
+    const evkit::Plan plan(cpu, "cpus_utilized", "software/event=1/");
+    REQUIRE(plan.slots().size() == 1);
+    evkit::Evaluator planned(plan);
+    CHECK(planned.run(&nanoseconds, 2)[0] == doctest::Approx(0.5));
+    evkit::Evaluator matched(cpu, "cpus_utilized", {"software/event=1/"});
+    CHECK(matched.run(&nanoseconds, 2)[0] == doctest::Approx(0.5));
+}
+
 TEST_CASE("after their first pass, regions allocate nothing") {
     evkit::Regions regions("cpus_utilized", "page-faults");
     const auto pass = [] {
