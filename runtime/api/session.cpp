@@ -26,8 +26,9 @@ public:
 
     void start() {
         if (!started_) {
-            started_ = Clock::now();
+            const auto now = Clock::now();
             session_->start();
+            started_ = now;
         }
     }
 

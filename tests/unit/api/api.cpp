@@ -2,6 +2,7 @@
 #include <doctest/doctest.h>
 #include <linux/perf_event.h>
 #include <sys/mman.h>
+#include <sys/wait.h>
 #include <unistd.h>
 
 #include <array>
@@ -190,4 +191,17 @@ TEST_CASE("a session counts only while started, and reading allocates nothing" *
     session.stop();
     CHECK(faults() >= first + 1000);
     CHECK(session.metrics()[session.metrics().size() - 1].value > 0);
+}
+
+TEST_CASE("a start that failed leaves the session stopped") {
+    evkit::Session session("", "page-faults");
+    const int child = fork();
+    if (child == 0) {
+        const evkit_code first = evkit_session_start(session.get());
+        const evkit_code second = evkit_session_start(session.get());
+        _exit(first == EVKIT_ERROR_BAD_ARGUMENT && second == first ? 42 : 1);
+    }
+    int status = 0;
+    REQUIRE(waitpid(child, &status, 0) == child);
+    CHECK(WEXITSTATUS(status) == 42);
 }
