@@ -116,10 +116,8 @@ private:
     }
 
     Node expand(ConstantName constant) {
-        for (const std::string& name : {core_.pmu() + "." + constant.name, constant.name}) {
-            if (const auto known = constants_.find(name); known != constants_.end()) {
-                return graph_.number(known->second);
-            }
+        if (const auto known = find_constant(core_, constants_, constant.name)) {
+            return graph_.number(*known);
         }
         const auto same = std::find_if(unknown_constants_.begin(), unknown_constants_.end(),
                                        [&](const auto& c) { return c.second == constant.name; });

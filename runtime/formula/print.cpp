@@ -123,9 +123,8 @@ struct Printer {
     }
 
     [[nodiscard]] Text name(const ConstantName& constant) const {
-        const auto known = constants.find(constant.name);
         return {write ? write(constant.name, false) : as_formula_name(constant.name), Binding::atom,
-                known == constants.end() ? unknown : known->second};
+                find_constant(core, constants, constant.name).value_or(unknown)};
     }
 
     static Text operation(Op op, std::array<Text, 3>&& parts) {

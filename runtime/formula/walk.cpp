@@ -70,6 +70,12 @@ Operand find_operand(const Core& core, const MetricDefinition& user, const table
     return event_or_unsupported(core, table, spelling, smt_on(constants));
 }
 
+std::optional<double> find_constant(const Core& core, const Constants& constants, const std::string& name) {
+    auto found = constants.find(core.pmu() + "." + name);
+    found = found != constants.end() ? found : constants.find(name);
+    return found != constants.end() ? std::optional(found->second) : std::nullopt;
+}
+
 bool ask(const Core& core, const Table& table, tables::Op question, const tables::Reference& reference) {
     const std::string_view subject = table.text(reference.spelling);
     if (question == tables::Op::cpu_is) {

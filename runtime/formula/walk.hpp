@@ -2,6 +2,7 @@
 #pragma once
 
 #include <array>
+#include <optional>
 #include <string>
 #include <utility>
 #include <variant>
@@ -22,6 +23,9 @@ using Operand = std::variant<MetricDefinition, Event, ConstantName>;
 /// An event that no table knows comes back unsupported, since a recording may still have it.
 Operand find_operand(const Core& core, const MetricDefinition& user, const tables::Reference& reference,
                      const Constants& constants);
+
+/// The core type's own value of a constant, else the machine's.
+std::optional<double> find_constant(const Core& core, const Constants& constants, const std::string& name);
 
 /// The value of `has_event` or `strcmp_cpuid_str`.
 bool ask(const Core& core, const Table& table, tables::Op question, const tables::Reference& reference);

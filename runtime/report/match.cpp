@@ -6,6 +6,7 @@
 #include <cmath>
 #include <limits>
 
+#include "runtime/formula/walk.hpp"
 #include "runtime/layout/names.hpp"
 
 namespace evkit {
@@ -180,8 +181,7 @@ MetricRow MatchedMetric::explain(std::span<const EventRow> rows, const Constants
     }
     const auto value_of = [&](std::string_view name, bool is_event) -> std::optional<double> {
         if (!is_event) {
-            const auto known = constants.find(std::string(name));
-            return known != constants.end() ? std::optional(known->second) : std::nullopt;
+            return find_constant(*core_, constants, std::string(name));
         }
         for (std::size_t i = 0; i < operands.size(); ++i) {
             const Event& event = metric_.events[i];

@@ -55,8 +55,7 @@ struct ThresholdBinder {
     static Threshold term(const Event& /*event*/) { return number(no_value); }
 
     [[nodiscard]] Threshold term(const ConstantName& constant) const {
-        const auto known = constants.find(constant.name);
-        return number(known != constants.end() ? known->second : no_value);
+        return number(find_constant(core, constants, constant.name).value_or(no_value));
     }
 
     [[nodiscard]] Threshold term(const MetricDefinition& wanted) const {

@@ -2,6 +2,7 @@
 
 #include <map>
 
+#include "runtime/report/match.hpp"
 #include "runtime/report/report.hpp"
 #include "tests/unit/runtime/toy.hpp"
 
@@ -108,4 +109,18 @@ TEST_CASE("formulas print with the CPU's events and only the brackets that they 
     CHECK(Probe("((ipc)) - (loads - 0.5)").printed() == "ipc - (loads - 0.5)");
     CHECK(Probe("\"loads:c1\" if smt_on else 1").printed() == "\"loads:c1\" if smt_on else 1");
     CHECK(Probe("loads if smt_on else stores", {{"smt_on", 0}}).printed() == "stores");
+}
+
+TEST_CASE("a formula is shown with the core type's own constants, as it is computed") {
+    const Constants constants{{"smt_on", 1}, {"cpu.smt_on", 0}};
+    const Probe choice("loads if smt_on else stores", constants);
+    CHECK(choice.bound().events.at(0).name == "stores");
+    CHECK(choice.printed() == "stores");
+
+    const Probe sum("loads + smt_on", constants);
+    const std::vector<EventRow> rows{{.name = "loads", .value = 6, .status = Status::ok}};
+    const Columns columns(sum.catalog.select("probe"), rows);
+    const MetricRow row = MatchedMetric(sum.core, sum.definition(), constants, columns).explain(rows, constants);
+    CHECK(row.value == 6);
+    CHECK(row.calculation == "6 + 0");
 }
