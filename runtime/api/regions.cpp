@@ -57,7 +57,8 @@ public:
                 own.metrics.push_back(value_of_row(row, joined_notes(row.notes), 0));
             }
         }
-        for (const Notice& notice : totals_.notices) {
+        for (Notice& notice : totals_.notices) {
+            drop_simulation_advice(notice);
             notices.push_back({notice.cause.c_str(), notice.remedy.c_str()});
         }
     }

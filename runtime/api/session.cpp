@@ -86,6 +86,7 @@ public:
         if (index >= notices_.size()) {
             return nullptr;
         }
+        drop_simulation_advice(notices_[index]);
         notice_ = {notices_[index].cause.c_str(), notices_[index].remedy.c_str()};
         return &notice_;
     }

@@ -26,4 +26,19 @@ inline void add_notices(std::vector<Notice>& notices, const std::vector<Notice>&
     }
 }
 
+/// For a reader who has no simulator. Backends advise evq's as the last choice after a comma, or as the first before a
+/// semicolon.
+inline void drop_simulation_advice(Notice& notice) {
+    std::string& remedy = notice.remedy;
+    const auto flag = remedy.find("--simulate");
+    if (flag == std::string::npos) {
+        return;
+    }
+    if (const auto comma = remedy.rfind(", ", flag); comma != std::string::npos) {
+        remedy.erase(comma);
+    } else {
+        remedy.erase(0, std::min(remedy.find("; "), remedy.size()) + 2);
+    }
+}
+
 }  // namespace evkit

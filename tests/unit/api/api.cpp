@@ -205,3 +205,16 @@ TEST_CASE("a start that failed leaves the session stopped") {
     REQUIRE(waitpid(child, &status, 0) == child);
     CHECK(WEXITSTATUS(status) == 42);
 }
+
+TEST_CASE("a program is not told to use evq's simulator") {
+    evkit::Session session("ipc");
+    for (const evkit_notice& notice : session.notices()) {
+        CHECK(std::strstr(notice.remedy, "--simulate") == nullptr);
+    }
+    evkit::Regions regions("ipc");
+    { const evkit::Region region("pass"); }
+    regions.read();
+    for (const evkit_notice& notice : regions.notices()) {
+        CHECK(std::strstr(notice.remedy, "--simulate") == nullptr);
+    }
+}

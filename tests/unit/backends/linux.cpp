@@ -177,6 +177,20 @@ TEST_CASE_FIXTURE(StandIn, "a virtual machine without a PMU is not blamed on per
     CHECK(!mentions(only_notice(), "paranoid"));
 }
 
+TEST_CASE_FIXTURE(StandIn, "advice holds together without the simulator") {
+    std::string remedy;
+    SUBCASE("it came last") { remedy = "look for the cause with `sudo dmesg | grep -i -e pmu -e perf`"; }
+    SUBCASE("it came first") {
+        set_paranoia(3);
+        remedy = "for software events, run `sudo sysctl kernel.perf_event_paranoid=2`";
+    }
+    SUBCASE("it was all") { tree.add_pmu("armv8_pmuv3_0", 8, {{"cpus", "0"}, {"events/inst_retired", "event=0x8"}}); }
+    count({{core(3)}});
+    REQUIRE(mentions(only_notice(), "--simulate"));
+    drop_simulation_advice(notices[0]);
+    CHECK(notices[0].remedy == remedy);
+}
+
 TEST_CASE_FIXTURE(StandIn, "software events alone need no word about the PMU") {
     count({{software(PERF_COUNT_SW_TASK_CLOCK)}});
     CHECK(notices.empty());
