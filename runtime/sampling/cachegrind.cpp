@@ -7,7 +7,8 @@
 #include <vector>
 
 #include "runtime/backends/cachegrind/backend.hpp"
-#include "runtime/layout/scalars.hpp"
+#include "runtime/base/error.hpp"
+#include "runtime/base/text.hpp"
 #include "runtime/sampling/lines.hpp"
 #include "runtime/sampling/sampler.hpp"
 
@@ -31,7 +32,9 @@ public:
     void read(const std::string& path) {
         in_records_ = false;
         previous_.clear();
-        for_each_line(path, [&](std::string_view line) { take(line); });
+        if (!for_each_line(path, [&](std::string_view line) { take(line); })) {
+            throw Error(Error::Kind::system, "cannot read the simulation's counts from " + single_quoted(path));
+        }
     }
 
 private:
