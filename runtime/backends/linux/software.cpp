@@ -2,31 +2,13 @@
 
 #include <linux/perf_event.h>
 
+#include "runtime/backends/accounted.hpp"
 #include "runtime/backends/counts.hpp"
 
 namespace evkit::perf {
 namespace {
 
 bool is(const Event& event, perf_sw_ids id) { return event.perf_type == PERF_TYPE_SOFTWARE && event.config[0] == id; }
-
-std::optional<std::uint64_t> accounted_count(const Event& event, const Outcome& outcome) {
-    if (ignores_mode(event)) {
-        return outcome.user_ns + outcome.system_ns;
-    }
-    if (is(event, PERF_COUNT_SW_PAGE_FAULTS)) {
-        return outcome.minor_faults + outcome.major_faults;
-    }
-    if (is(event, PERF_COUNT_SW_PAGE_FAULTS_MIN)) {
-        return outcome.minor_faults;
-    }
-    if (is(event, PERF_COUNT_SW_PAGE_FAULTS_MAJ)) {
-        return outcome.major_faults;
-    }
-    if (is(event, PERF_COUNT_SW_CONTEXT_SWITCHES)) {
-        return outcome.context_switches;
-    }
-    return std::nullopt;
-}
 
 }  // namespace
 
@@ -45,7 +27,7 @@ bool happens_in_kernel(const Event& event) {
 }
 
 std::optional<Reading> accounted_reading(const Event& event, const Outcome& outcome) {
-    const auto count = event.mode == Mode::all ? accounted_count(event, outcome) : std::nullopt;
+    const auto count = event.mode == Mode::all ? accounted(event, outcome) : std::nullopt;
     return count ? std::optional(exact_reading(*count, Mode::all)) : std::nullopt;
 }
 

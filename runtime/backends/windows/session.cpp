@@ -7,6 +7,7 @@
 #include <utility>
 #include <vector>
 
+#include "runtime/backends/accounted.hpp"
 #include "runtime/backends/counts.hpp"
 #include "runtime/backends/windows/machine.hpp"
 #include "runtime/backends/windows/meter.hpp"
@@ -17,13 +18,7 @@ namespace {
 
 /// What a job object knows: cpu-clock, task-clock and page-faults, under perf's numbers for them.
 std::optional<std::uint64_t> from_job(const Event& event, const Outcome& outcome) {
-    if (event.perf_type != 1U || event.config[0] > 2) {
-        return std::nullopt;
-    }
-    if (event.config[0] < 2) {
-        return outcome.user_ns + outcome.system_ns;
-    }
-    return event.mode == Mode::all ? std::optional(outcome.minor_faults + outcome.major_faults) : std::nullopt;
+    return event.config[0] <= 2 ? accounted(event, outcome) : std::nullopt;
 }
 
 bool needs_driver(const Plan::Group& group) {
