@@ -14,15 +14,13 @@ namespace {
 
 constexpr std::string_view duration = "duration_time";
 
-bool has_stand_in(const Event& event) { return event.latency && event.default_latency > 0; }
-
 std::string note_of(const Metric& metric) {
     std::string note;
     for (const std::string& one : metric.notes) {
         note.append(note.empty() ? "" : "; ").append(one);
     }
     for (const Event& event : metric.events) {
-        if (has_stand_in(event)) {
+        if (event.has_default_latency()) {
             note.append(note.empty() ? "" : "; ")
                 .append(event.name)
                 .append(" is the vendor's typical value unless given");
@@ -116,7 +114,7 @@ void Evaluator::compile() {
     std::generate(inputs.begin(), inputs.end(), [&] { return graph.input(); });
     const auto count_of = [&](const Event& event, const std::optional<std::size_t>& input) {
         if (!input) {
-            return graph.number(has_stand_in(event) ? event.default_latency : no_value);
+            return graph.number(event.has_default_latency() ? event.default_latency : no_value);
         }
         // The operand's own, since its counter may go by a spelling that has another scale or none.
         const double scale = event.scale;
@@ -190,7 +188,7 @@ void Evaluator::explain(Row& row, double result) const {
             const auto& input = row.bound.inputs[i];
             const bool refused =
                 input ? inputs_[*input].status == EVKIT_STATUS_NOT_SUPPORTED : !event.unsupported.empty();
-            const bool missing = input ? !counted(input) : !has_stand_in(event);
+            const bool missing = input ? !counted(input) : !event.has_default_latency();
             return missing && refused == unsupported ? &event.name : nullptr;
         });
     }

@@ -70,10 +70,10 @@ public:
                  .mode = static_cast<evkit_mode>(event->mode)};
         if (place) {
             const Reading& reading = readings_[place->group][place->slot];
-            value.reason = has_count(reading) ? "" : reading.reason.c_str();
+            value.reason = reading.has_count() ? "" : reading.reason.c_str();
             value.value = count_of(reading) * event->scale;
-            value.coverage = has_count(reading) ? reading.coverage : 0;
-            value.raw = has_count(reading) ? reading.raw : 0;
+            value.coverage = reading.has_count() ? reading.coverage : 0;
+            value.raw = reading.has_count() ? reading.raw : 0;
             value.status = static_cast<evkit_status>(reading.status);
             value.mode = static_cast<evkit_mode>(reading.mode);
         }
@@ -100,12 +100,8 @@ private:
         evkit_value value{};
     };
 
-    static bool has_count(const Reading& reading) {
-        return reading.status == Status::ok || reading.status == Status::scaled;
-    }
-
     static double count_of(const Reading& reading) {
-        return has_count(reading) ? static_cast<double>(reading.estimate) : no_value;
+        return reading.has_count() ? static_cast<double>(reading.estimate) : no_value;
     }
 
     void list_events() {

@@ -36,8 +36,6 @@ std::uint64_t divide(Wide dividend, std::uint64_t divisor) {
     return low;
 }
 
-bool has_count(const Reading& reading) { return reading.status == Status::ok || reading.status == Status::scaled; }
-
 std::uint64_t growth(std::uint64_t later, std::uint64_t earlier) { return later - std::min(later, earlier); }
 
 void add_saturating(std::uint64_t& total, std::uint64_t part) { total += std::min(part, ~total); }
@@ -76,7 +74,7 @@ Reading missing_reading(Status status, Mode mode, std::string reason) {
 }
 
 Reading difference(const Reading& later, const Reading& earlier) {
-    if (later.status == Status::not_supported || (!has_count(later) && later.enabled == 0)) {
+    if (later.status == Status::not_supported || (!later.has_count() && later.enabled == 0)) {
         return later;
     }
     if (earlier.status == Status::not_supported) {
@@ -106,14 +104,14 @@ Reading sum(std::span<const Reading> parts) {
         refused != parts.end()) {
         return *refused;
     }
-    const auto counted = std::ranges::find_if(parts, has_count);
+    const auto counted = std::ranges::find_if(parts, &Reading::has_count);
     Reading total = counted != parts.end() ? exact_reading(0, counted->mode)
                                            : *std::ranges::max_element(parts, {}, &Reading::enabled);
     total.enabled = 0;
     std::uint64_t estimated = 0;  // The time that the parts' own estimates cover.
     for (const Reading& part : parts) {
         add_saturating(total.enabled, part.enabled);
-        if (has_count(part)) {
+        if (part.has_count()) {
             add_saturating(total.raw, part.raw);
             add_saturating(total.estimate, part.estimate);
             add_saturating(total.running, part.running);

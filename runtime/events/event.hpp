@@ -44,6 +44,9 @@ struct Event {
     std::string unit;
     double scale = 1;
     std::string unsupported;  ///< Why it cannot be counted; empty if it can.
+
+    /// True for a retire latency that the vendor's typical value can stand in for.
+    [[nodiscard]] bool has_default_latency() const { return latency && default_latency > 0; }
 };
 
 /// True for what takes a core's own counters.

@@ -87,7 +87,7 @@ MetricRow evaluate(const Metric& metric, std::span<const EventRow* const> operan
         const Event& event = metric.events[i];
         if (has_value(operands[i])) {
             values[i] = *operands[i]->value;
-        } else if (event.latency && event.default_latency > 0) {
+        } else if (event.has_default_latency()) {
             values[i] = event.default_latency;
             row.notes.push_back(event.name + " is the vendor's typical value, not measured");
         }

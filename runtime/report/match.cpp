@@ -33,8 +33,6 @@ const EventRow* best_row(const Places& places, std::span<const EventRow> rows) {
     return places.empty() ? nullptr : &rows[counted != places.end() ? *counted : places.front()];
 }
 
-bool has_stand_in(const Event& event) { return event.latency && event.default_latency > 0; }
-
 bool has_layer(const Core& core, const Table& table) {
     return std::ranges::find(core.layers(), table) != core.layers().end();
 }
@@ -120,7 +118,7 @@ bool MatchedMetric::allowed() const {
     return std::ranges::any_of(choices_, [&](const Choice& choice) {
         // Distinct values, so that differences of counts are not 0.
         for (std::size_t i = 0; i < operands; ++i) {
-            const bool given = !choice[i].empty() || has_stand_in(metric_.events[i]);
+            const bool given = !choice[i].empty() || metric_.events[i].has_default_latency();
             values[i] = given ? std::sqrt(static_cast<double>(i + 2)) : std::numeric_limits<double>::quiet_NaN();
         }
         if (std::ranges::all_of(choice, &Places::empty)) {
@@ -188,7 +186,7 @@ MetricRow MatchedMetric::explain(std::span<const EventRow> rows, const Constants
             if (same_name(event.name, name) && operands[i] != nullptr && operands[i]->value) {
                 return operands[i]->value;
             }
-            if (same_name(event.name, name) && has_stand_in(event)) {
+            if (same_name(event.name, name) && event.has_default_latency()) {
                 return event.default_latency;
             }
         }

@@ -27,6 +27,8 @@ struct Reading {
     /// How long the count should have covered, and did, in the backend's unit. Both are 0 where it keeps no times.
     std::uint64_t enabled = 0;
     std::uint64_t running = 0;
+
+    [[nodiscard]] bool has_count() const { return status == Status::ok || status == Status::scaled; }
 };
 
 /// By group and slot, like the plan.

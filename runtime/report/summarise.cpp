@@ -21,7 +21,7 @@ EventRow row_for(const Event& event, const std::optional<Plan::Place>& place, co
     row.mode = reading.mode;
     row.status = reading.status;
     row.reason = reading.reason;
-    if (reading.status == Status::ok || reading.status == Status::scaled) {
+    if (reading.has_count()) {
         row.value = static_cast<double>(reading.estimate) * event.scale;
         row.raw = reading.raw;
         row.coverage = reading.coverage;

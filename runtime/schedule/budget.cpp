@@ -10,15 +10,14 @@ using tables::general_counters;
 constexpr CounterSet assumed_counters = 0xf;
 
 CounterSet listed_counters(const Cpu& cpu, std::string_view pmu) {
-    const auto smt = cpu.constants.find("smt_on");
-    const bool smt_on = smt == cpu.constants.end() || smt->second != 0;
+    const bool smt = smt_on(cpu.constants);
     for (const Core& core : cpu.cores) {
         if (core.pmu() == pmu) {
-            return core.counters(pmu, smt_on);
+            return core.counters(pmu, smt);
         }
     }
     for (const Core& core : cpu.cores) {
-        if (const CounterSet counters = core.counters(pmu, smt_on); counters != 0) {
+        if (const CounterSet counters = core.counters(pmu, smt); counters != 0) {
             return counters;
         }
     }

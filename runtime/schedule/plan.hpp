@@ -1,5 +1,6 @@
 #pragma once
 
+#include <algorithm>
 #include <cstddef>
 #include <map>
 #include <optional>
@@ -22,6 +23,10 @@ struct Plan {
     struct Group {
         std::string pmu;
         std::vector<Slot> slots;
+
+        [[nodiscard]] bool has_core_event() const {
+            return std::ranges::any_of(slots, [](const Slot& slot) { return on_core(slot.event.kind); });
+        }
     };
 
     struct Place {

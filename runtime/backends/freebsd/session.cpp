@@ -22,7 +22,7 @@ constexpr std::size_t cpus_per_shortest_turn = 16;
 void require_one_core_type(const Plan& plan) {
     const std::string* first = nullptr;
     for (const Plan::Group& group : plan.groups) {
-        if (std::ranges::none_of(group.slots, [](const Plan::Slot& slot) { return on_core(slot.event.kind); })) {
+        if (!group.has_core_event()) {
             continue;
         }
         if (first != nullptr && *first != group.pmu) {

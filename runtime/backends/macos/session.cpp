@@ -37,12 +37,6 @@ std::vector<int> spelt_out_ids(System& system, const Target& target) {
     return ids;
 }
 
-bool has_core_event(const Plan& plan) {
-    return std::ranges::any_of(plan.groups, [](const Plan::Group& group) {
-        return std::ranges::any_of(group.slots, [](const Plan::Slot& slot) { return on_core(slot.event.kind); });
-    });
-}
-
 class KpcSession final : public Session {
 public:
     KpcSession(Pmu& pmu, std::unique_ptr<Timer> timer, const Plan& plan, const GenericCodes& codes,
@@ -52,7 +46,7 @@ public:
           target_(target),
           apple_(is_apple_silicon(system_)),
           whole_run_(!target.paused),
-          wants_core_(has_core_event(plan)) {
+          wants_core_(std::ranges::any_of(plan.groups, &Plan::Group::has_core_event)) {
         target_.ids = spelt_out_ids(system_, target);
         const bool by_cpu = target.kind == Target::Kind::cpus;
         if (!by_cpu) {

@@ -70,8 +70,7 @@ Lineup line_up(const Plan& plan, const std::string& pmu, std::size_t free_counte
     Lineup lineup{.mode = commonest_mode(plan)};
     for (const Plan::Group& group : plan.groups) {
         auto& seats = lineup.seats.emplace_back();
-        const auto takes_counter = [](const Plan::Slot& slot) { return on_core(slot.event.kind); };
-        if (!pmu.empty() && group.pmu != pmu && std::ranges::any_of(group.slots, takes_counter)) {
+        if (!pmu.empty() && group.pmu != pmu && group.has_core_event()) {
             continue;
         }
         const std::size_t first = lineup.events.size();

@@ -21,10 +21,6 @@ std::optional<std::uint64_t> from_job(const Event& event, const Outcome& outcome
     return event.config[0] <= 2 ? accounted(event, outcome) : std::nullopt;
 }
 
-bool needs_driver(const Plan::Group& group) {
-    return std::ranges::any_of(group.slots, [](const auto& slot) { return on_core(slot.event.kind); });
-}
-
 std::string cpus_in_words(const std::vector<int>& cpus) {
     std::string list;
     for (const int cpu : cpus) {
@@ -38,7 +34,7 @@ public:
     WperfSession(System& system, const Plan& plan, const Target& target)
         : system_(system), plan_(plan), target_(target), whole_run_(!target.paused), machine_(identify(system)) {
         choose_cpus();
-        if (std::ranges::none_of(plan.groups, needs_driver)) {
+        if (std::ranges::none_of(plan.groups, &Plan::Group::has_core_event)) {
             return;
         }
         attempt([&] { driver_.emplace(system); });
