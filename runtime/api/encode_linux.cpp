@@ -91,15 +91,10 @@ private:
             return;
         }
         const tables::Pmu& pmu = *binding.pmu;
-        const bool on_core = pmu.kind == tables::PmuKind::core || pmu.kind == tables::PmuKind::generic;
-        Event event{.table_name = "probe",
-                    .pmu = on_core ? core_pmu_ : std::string(binding.table.text(pmu.name)),
-                    .kind = pmu.kind};
-        // Each core type of a hybrid CPU has a type that only the running kernel knows.
-        if (pmu.perf_type != tables::unknown_perf_type &&
-            (pmu.kind != tables::PmuKind::core || binding.table->core_type == 0)) {
-            event.perf_type = pmu.perf_type;
-        }
+        const Event event{.table_name = "probe",
+                          .pmu = on_core(pmu.kind) ? core_pmu_ : std::string(binding.table.text(pmu.name)),
+                          .kind = pmu.kind,
+                          .perf_type = binding.table.perf_type(pmu)};
         binding.base = encode(event);
         for (const tables::Field& field : binding.table.fields(pmu)) {
             if (local_ && field.bits != 0 && !agrees(event, binding.table.text(field.name), field, binding.base)) {

@@ -281,10 +281,7 @@ private:
         encoder_.emplace(table, pmu);
         event_.kind = pmu.kind;
         event_.pmu = on_core(pmu.kind) ? std::string_view(core_.pmu()) : table.text(pmu.name);
-        // Each core type of a hybrid CPU has a type that only the running kernel knows.
-        if (pmu.perf_type != tables::unknown_perf_type && (pmu.kind != PmuKind::core || table->core_type == 0)) {
-            event_.perf_type = pmu.perf_type;
-        }
+        event_.perf_type = table.perf_type(pmu);
     }
 
     void load(const EventDefinition& definition) {

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <cstdint>
 #include <evkit/tables.hpp>
 #include <optional>
 #include <span>
@@ -48,6 +49,12 @@ public:
     [[nodiscard]] std::span<const tables::Term> terms(const tables::Event& event) const;
     [[nodiscard]] const tables::Traits& traits(const tables::Event& event) const;
     [[nodiscard]] const tables::Pmu& pmu_of(const tables::Traits& traits) const;
+
+    /// Nothing where only the running kernel knows it, as for each core type of a hybrid CPU.
+    [[nodiscard]] std::optional<std::uint32_t> perf_type(const tables::Pmu& pmu) const {
+        const bool hybrid = pmu.kind == tables::PmuKind::core && record_->core_type != 0;
+        return hybrid || pmu.perf_type == tables::unknown_perf_type ? std::nullopt : std::optional(pmu.perf_type);
+    }
 
 private:
     const Database* database_;
