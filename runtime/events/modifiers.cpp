@@ -107,8 +107,7 @@ void apply_term(std::string_view term, const Encoder& encoder, Event& event) {
 
 void apply_modifiers(std::string_view modifiers, const Encoder& encoder, Event& event) {
     while (!modifiers.empty()) {
-        const std::string_view modifier = modifiers.substr(0, modifiers.find(':'));
-        modifiers.remove_prefix(std::min(modifier.size() + 1, modifiers.size()));
+        const std::string_view modifier = pop_item(modifiers, ':');
         if (modifier.find('=') != std::string_view::npos) {
             apply_term(modifier, encoder, event);
         } else if (!modifier.empty() && !apply_letters(modifier, event) && !apply_word(modifier, event) &&

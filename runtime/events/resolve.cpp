@@ -26,8 +26,7 @@ std::optional<std::uint64_t> raw_code(std::string_view name) {
 std::vector<std::string_view> split_terms(std::string_view text) {
     std::vector<std::string_view> terms;
     while (!text.empty()) {
-        const std::string_view term = text.substr(0, text.find(','));
-        text.remove_prefix(std::min(term.size() + 1, text.size()));
+        const std::string_view term = pop_item(text, ',');
         if (!trimmed(term).empty()) {
             terms.push_back(trimmed(term));
         }

@@ -4,6 +4,7 @@
 #include <utility>
 
 #include "runtime/base/error.hpp"
+#include "runtime/base/text.hpp"
 #include "runtime/schedule/clash.hpp"
 #include "runtime/schedule/opening_order.hpp"
 #include "runtime/schedule/packing.hpp"
@@ -174,7 +175,7 @@ std::string counter_name(unsigned counter) {
 std::string counter_names(tables::CounterSet counters) {
     std::string names;
     for (; counters != 0; counters &= counters - 1) {
-        names += (names.empty() ? "" : ", ") + counter_name(static_cast<unsigned>(std::countr_zero(counters)));
+        append_item(names, counter_name(static_cast<unsigned>(std::countr_zero(counters))));
     }
     return names.empty() ? "none" : names;
 }

@@ -7,7 +7,7 @@
 #include <optional>
 
 #include "runtime/base/error.hpp"
-#include "runtime/layout/names.hpp"
+#include "runtime/base/text.hpp"
 
 namespace evkit::cachegrind {
 namespace {
@@ -29,8 +29,7 @@ constexpr std::uint64_t mebibyte = kibibyte * kibibyte;
 
 /// Takes `32K` and the comma after it off the front of `text`. 0 if it is no such number.
 std::uint64_t take_number(std::string_view& text) {
-    const auto word = text.substr(0, text.find(','));
-    text.remove_prefix(std::min(word.size() + 1, text.size()));
+    const auto word = pop_item(text, ',');
     std::uint32_t number = 0;
     const auto* end = std::from_chars(word.data(), word.data() + word.size(), number).ptr;
     const auto suffix = word.substr(static_cast<std::size_t>(end - word.data()));

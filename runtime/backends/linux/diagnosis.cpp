@@ -5,6 +5,7 @@
 #include <optional>
 
 #include "runtime/backends/linux/encoder.hpp"
+#include "runtime/base/text.hpp"
 
 namespace evkit::perf {
 namespace {
@@ -137,7 +138,7 @@ Notice starved_notice(const FileTree& files) {
 Notice unimplemented_notice(const std::vector<std::string>& events) {
     std::string names;
     for (const auto& name : events) {
-        names.append(names.empty() ? "" : ", ").append(name);
+        append_item(names, name);
     }
     return {
         "this PMU does not list " + names + " as implemented, as happens in emulators, so a count of 0 means nothing",

@@ -1,24 +1,18 @@
 #include "runtime/backends/linux/identity.hpp"
 
 #include <algorithm>
-#include <array>
-#include <cstdio>
 #include <utility>
 
 #include "runtime/backends/linux/sysfs_events.hpp"
 #include "runtime/cpu/x86_id.hpp"
+#include "runtime/layout/scalars.hpp"
 
 namespace evkit::perf {
 namespace {
 
 std::string midr_of(const FileTree& files, int cpu) {
     const auto midr = files.number(cpu_file(cpu, "regs/identification/midr_el1"));
-    if (!midr) {
-        return {};
-    }
-    std::array<char, 16> text{};
-    std::snprintf(text.data(), text.size(), "0x%08x", static_cast<unsigned>(*midr));
-    return text.data();
+    return midr ? hex(static_cast<std::uint32_t>(*midr), 8) : std::string();
 }
 
 // Reading every CPU's MIDR takes milliseconds on a large server. Cores of one type are numbered in runs, so the two

@@ -4,6 +4,8 @@
 #include <array>
 #include <utility>
 
+#include "runtime/base/text.hpp"
+
 namespace evkit::perf {
 
 std::string pmu_file(std::string_view pmu, std::string_view name) {
@@ -18,8 +20,7 @@ std::vector<int> parse_ranges(std::string_view text) {
     constexpr std::int64_t highest = 1 << 16;  // Far above the kernel's own limit on CPUs.
     std::vector<int> numbers;
     while (!text.empty()) {
-        const auto range = text.substr(0, text.find(','));
-        text.remove_prefix(std::min(range.size() + 1, text.size()));
+        const auto range = pop_item(text, ',');
         const auto dash = range.find('-');
         const auto first = posix::parse_integer(range.substr(0, dash));
         const auto last = dash == std::string_view::npos ? first : posix::parse_integer(range.substr(dash + 1));

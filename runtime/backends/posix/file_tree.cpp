@@ -10,6 +10,7 @@
 #include <memory>
 
 #include "runtime/backends/posix/descriptor.hpp"
+#include "runtime/base/text.hpp"
 
 namespace evkit::posix {
 namespace {
@@ -87,8 +88,7 @@ std::optional<std::int64_t> parse_integer(std::string_view text) {
 
 std::optional<std::string_view> labelled_line(std::string_view text, std::string_view label) {
     while (!text.empty()) {
-        auto line = text.substr(0, text.find('\n'));
-        text.remove_prefix(std::min(line.size() + 1, text.size()));
+        auto line = pop_item(text, '\n');
         if (line.starts_with(label)) {
             line.remove_prefix(std::min(line.find_first_not_of(" \t", label.size()), line.size()));
             return line;
