@@ -60,7 +60,7 @@ std::optional<Counts> read_counts(const FileTree& files, std::string_view id) {
     }
     Counts counts;
     for (std::size_t index = 0; index < names.size(); ++index) {
-        const auto value = posix::parse_integer(values[index]);
+        const auto value = posix::parse_signed(values[index]);
         if (!value || *value < 0) {
             return std::nullopt;
         }

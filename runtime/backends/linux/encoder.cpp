@@ -108,7 +108,7 @@ bool Encoder::unimplemented(const Event& event) {
     const auto listed = files_->list(pmu_file(pmu, "events"));
     return !listed.empty() && std::ranges::none_of(listed, [&](const std::string& name) {
         const auto text = files_->read(pmu_file(pmu, "events/" + name)).value_or("");
-        return posix::parse_integer(posix::labelled_line(text, "event=").value_or("")) == code;
+        return posix::parse_signed(posix::labelled_line(text, "event=").value_or("")) == code;
     });
 }
 

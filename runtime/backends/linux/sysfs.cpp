@@ -22,8 +22,8 @@ std::vector<int> parse_ranges(std::string_view text) {
     while (!text.empty()) {
         const auto range = pop_item(text, ',');
         const auto dash = range.find('-');
-        const auto first = posix::parse_integer(range.substr(0, dash));
-        const auto last = dash == std::string_view::npos ? first : posix::parse_integer(range.substr(dash + 1));
+        const auto first = posix::parse_signed(range.substr(0, dash));
+        const auto last = dash == std::string_view::npos ? first : posix::parse_signed(range.substr(dash + 1));
         if (!first || !last || *first > *last || *last > highest) {
             return {};
         }

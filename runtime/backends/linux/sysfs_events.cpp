@@ -129,7 +129,7 @@ private:
         if (!pmu.name.ends_with(asked)) {
             pmu.name = family.ends_with(asked) ? family : std::string(asked);
         } else if (const auto number =
-                       posix::parse_integer(pmu.name.substr(std::min(family.size() + 1, pmu.name.size())));
+                       posix::parse_signed(pmu.name.substr(std::min(family.size() + 1, pmu.name.size())));
                    number && pmu.name == family + "_" + std::to_string(*number) && std::in_range<unsigned>(*number)) {
             pmu.box = static_cast<unsigned>(*number);
             pmu.name = family;

@@ -35,7 +35,7 @@ std::vector<int> Task::threads() const {
     std::vector<int> ids;
     if (whole_process_) {
         for (const auto& name : files_->list(task_folder(id_))) {
-            if (const auto id = posix::parse_integer(name)) {
+            if (const auto id = posix::parse_signed(name)) {
                 ids.push_back(static_cast<int>(*id));
             }
         }
@@ -51,7 +51,7 @@ bool Task::ended() const {
     }
     // A process's first thread stays a zombie for as long as the others run.
     const auto state = field(stat, state_field);
-    return (state == "Z" || state == "X") && (!whole_process_ || posix::parse_integer(field(stat, threads_field)) <= 1);
+    return (state == "Z" || state == "X") && (!whole_process_ || posix::parse_signed(field(stat, threads_field)) <= 1);
 }
 
 }  // namespace evkit::perf

@@ -57,7 +57,7 @@ std::optional<std::string> FileTree::read_end(std::string_view path) const {
 
 std::optional<std::int64_t> FileTree::number(std::string_view path) const {
     const auto text = read(path);
-    return text ? parse_integer(*text) : std::nullopt;
+    return text ? parse_signed(*text) : std::nullopt;
 }
 
 std::vector<std::string> FileTree::list(std::string_view path) const {
@@ -75,7 +75,7 @@ std::vector<std::string> FileTree::list(std::string_view path) const {
     return names;
 }
 
-std::optional<std::int64_t> parse_integer(std::string_view text) {
+std::optional<std::int64_t> parse_signed(std::string_view text) {
     const bool hexadecimal = text.starts_with("0x");
     text.remove_prefix(hexadecimal ? 2 : 0);
     std::int64_t value = 0;

@@ -36,7 +36,7 @@ private:
 };
 
 /// All of `text` as one integer, decimal or `0x`.
-std::optional<std::int64_t> parse_integer(std::string_view text);
+std::optional<std::int64_t> parse_signed(std::string_view text);
 
 /// The rest of the first line that begins with `label`, less leading white space.
 std::optional<std::string_view> labelled_line(std::string_view text, std::string_view label);

@@ -38,11 +38,11 @@ void Processes::adopt(int task) {
     const std::string folder = "/proc/" + std::to_string(task);
     const std::string status = files.read(folder + "/status").value_or("");
     const auto process =
-        static_cast<int>(posix::parse_integer(posix::labelled_line(status, "Tgid:").value_or("")).value_or(task));
+        static_cast<int>(posix::parse_signed(posix::labelled_line(status, "Tgid:").value_or("")).value_or(task));
     const std::string tasks = folder + "/task/";
     for (const std::string& id : files.list(tasks)) {
         const std::string own = tasks + id;
-        name(process, static_cast<int>(posix::parse_integer(id).value_or(0)), files.read(own + "/comm").value_or(""));
+        name(process, static_cast<int>(posix::parse_signed(id).value_or(0)), files.read(own + "/comm").value_or(""));
         // Any thread tells, but one that has ended shows nothing.
         if (spaces_[process].ranges.empty()) {
             for_each_line(own + "/maps", [&](std::string_view line) {

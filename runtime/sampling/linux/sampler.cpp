@@ -192,7 +192,7 @@ private:
         } else if (target.kind == Target::Kind::cpus) {
             open_on_each_cpu({.pid = -1});
             for (const std::string& name : files_.list("/proc")) {
-                if (const auto id = posix::parse_integer(name)) {
+                if (const auto id = posix::parse_signed(name)) {
                     records_.processes().adopt(static_cast<int>(*id));
                 }
             }
