@@ -157,17 +157,6 @@ private:
         }
     }
 
-    [[nodiscard]] std::set<int> list_threads() const {
-        std::set<int> threads;
-        for (const Task& task : result_.tasks) {
-            const auto own = task.threads();
-            threads.insert(own.begin(), own.end());
-        }
-        return threads;
-    }
-
-    // A thread born meanwhile has inherited the counters or not, by whether its parent had them yet, and nothing tells
-    // which. Opening them on it too could count it twice, so the only sure way is to begin again.
     void attach_tasks(const std::vector<int>& ids, bool whole_processes) {
         for (const int id : ids) {
             const Task& task = result_.tasks.emplace_back(files_, id, whole_processes);
@@ -178,17 +167,12 @@ private:
                 throw Error(Error::Kind::bad_argument, "there is no running " + task.name());
             }
         }
-        constexpr int attempts = 8;
-        auto threads = list_threads();
-        result_.unsettled = true;
-        for (int attempt = 0; attempt < attempts && result_.unsettled; ++attempt) {
+        result_.unsettled = !attach_until_settled(result_.tasks, [&](const std::set<int>& threads) {
             result_.sites.clear();
             for (const int thread : threads) {
                 attach_thread({.pid = thread, .inherit = whole_processes});
             }
-            const auto attached = std::exchange(threads, list_threads());
-            result_.unsettled = !std::ranges::includes(attached, threads);
-        }
+        });
         if (result_.sites.empty()) {
             throw Error(Error::Kind::bad_argument, (ids.size() == 1 ? result_.tasks.front().name() : "the target") +
                                                        " ended before counting began");

@@ -54,4 +54,13 @@ bool Task::ended() const {
     return (state == "Z" || state == "X") && (!whole_process_ || posix::parse_signed(field(stat, threads_field)) <= 1);
 }
 
+std::set<int> threads_of(const std::vector<Task>& tasks) {
+    std::set<int> threads;
+    for (const Task& task : tasks) {
+        const auto own = task.threads();
+        threads.insert(own.begin(), own.end());
+    }
+    return threads;
+}
+
 }  // namespace evkit::perf

@@ -1,7 +1,10 @@
 // What /proc says about processes and threads that are already running.
 #pragma once
 
+#include <algorithm>
+#include <set>
 #include <string>
+#include <utility>
 #include <vector>
 
 #include "runtime/backends/linux/sysfs.hpp"
@@ -30,5 +33,25 @@ private:
     bool whole_process_;
     std::string birth_;
 };
+
+/// The threads that the tasks have now.
+std::set<int> threads_of(const std::vector<Task>& tasks);
+
+/// Calls `attach` with the tasks' threads until none is born meanwhile. False if that never happens.
+/// A new thread has inherited the events or not, by whether its parent had them yet, and nothing tells which. Opening
+/// them on it too could count it twice, so each call must close all that the last one opened.
+template <typename Attach>
+bool attach_until_settled(const std::vector<Task>& tasks, Attach attach) {
+    constexpr int attempts = 8;
+    std::set<int> threads = threads_of(tasks);
+    for (int attempt = 0; attempt < attempts; ++attempt) {
+        attach(threads);
+        const std::set<int> attached = std::exchange(threads, threads_of(tasks));
+        if (std::ranges::includes(attached, threads)) {
+            return true;
+        }
+    }
+    return false;
+}
 
 }  // namespace evkit::perf

@@ -201,37 +201,22 @@ private:
         }
     }
 
-    // Nothing tells whether a thread that was born meanwhile has inherited the events, so then it begins again.
     void attach_tasks(const std::vector<int>& ids, bool whole_processes) {
         for (const int id : ids) {
             tasks_.emplace_back(files_, id, whole_processes);
         }
-        constexpr int attempts = 8;
-        bool settled = false;
-        std::set<int> threads = list_threads();
-        for (int attempt = 0; attempt < attempts && !settled; ++attempt) {
+        const bool settled = perf::attach_until_settled(tasks_, [&](const std::set<int>& threads) {
             taps_.close();
             for (const int thread : threads) {
                 open_on_each_cpu({.pid = thread, .inherit = whole_processes});
             }
-            const std::set<int> attached = std::exchange(threads, list_threads());
-            settled = std::ranges::includes(attached, threads);
-        }
+        });
         if (!settled) {
             add_notice(notices_, {"threads were being born while sampling was set up, so some may be missing", ""});
         }
         for (const int id : ids) {
             records_.processes().adopt(id);
         }
-    }
-
-    [[nodiscard]] std::set<int> list_threads() const {
-        std::set<int> threads;
-        for (const perf::Task& task : tasks_) {
-            const auto own = task.threads();
-            threads.insert(own.begin(), own.end());
-        }
-        return threads;
     }
 
     /// Says why hardware events are missing, and spares the user a run that could sample nothing.
