@@ -2,6 +2,7 @@
 sampling_sources = files('cachegrind.cpp', 'lines.cpp', 'profile.cpp')
 if host_machine.system() == 'linux'
   sampling_sources += files(
+    'linux/choice.cpp',
     'linux/collector.cpp',
     'linux/processes.cpp',
     'linux/records.cpp',

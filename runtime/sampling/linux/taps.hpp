@@ -23,6 +23,7 @@ struct Tap {
     perf::Encoding encoding;
     std::vector<int> cpus;  ///< Those of its core type, if there are several types.
     Stream stream;
+    bool wants_precision = false;  ///< `stream` has what the kernel granted.
     Mode mode = Mode::all;
     std::optional<perf_event_attr> accepted;
     std::string refusal;
