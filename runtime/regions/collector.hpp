@@ -1,6 +1,7 @@
 // A collector says what regions count, and holds their totals. It is a program's own, or evq's by way of a channel.
 #pragma once
 
+#include <cstddef>
 #include <memory>
 #include <string>
 
@@ -13,6 +14,12 @@ struct Collector {
     std::shared_ptr<void> memory;  ///< Keeps the ledger's alive.
     Ledger ledger;
 };
+
+/// Lays one out in `Ledger::usual_bytes` of zeroed memory.
+std::shared_ptr<Collector> create_collector(const Plan& plan, std::shared_ptr<void> memory);
+
+/// The one that another process laid out in this memory. Null if there is none that this version can use.
+std::shared_ptr<Collector> join_collector(std::shared_ptr<void> memory, std::size_t bytes);
 
 /// One in this process's own memory. A forked child adds to its own copy.
 std::shared_ptr<Collector> private_collector(const Plan& plan);

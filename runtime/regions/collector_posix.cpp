@@ -13,7 +13,6 @@
 #include "runtime/backends/posix/temporary_folder.hpp"
 #include "runtime/regions/collector.hpp"
 #include "runtime/regions/privilege.hpp"
-#include "runtime/regions/wire.hpp"
 
 namespace evkit::regions {
 namespace {
@@ -26,15 +25,6 @@ std::shared_ptr<void> map(int descriptor, std::size_t bytes) {
         throw posix::system_error("map the regions' totals");
     }
     return {address, [bytes](void* mapped) { ::munmap(mapped, bytes); }};
-}
-
-std::span<Word> words_of(const std::shared_ptr<void>& memory, std::size_t bytes) {
-    return {static_cast<Word*>(memory.get()), bytes / sizeof(Word)};
-}
-
-std::shared_ptr<Collector> create(const Plan& plan, std::shared_ptr<void> memory) {
-    const Ledger ledger = Ledger::create(words_of(memory, Ledger::usual_bytes), pack(plan), slot_count(plan));
-    return std::make_shared<Collector>(Collector{plan, std::move(memory), ledger});
 }
 
 // A hole in the file would become SIGBUS in the measured program when the disk is full.
@@ -58,7 +48,9 @@ bool is_ours_alone(const struct stat& file) {
 
 }  // namespace
 
-std::shared_ptr<Collector> private_collector(const Plan& plan) { return create(plan, map(-1, Ledger::usual_bytes)); }
+std::shared_ptr<Collector> private_collector(const Plan& plan) {
+    return create_collector(plan, map(-1, Ledger::usual_bytes));
+}
 
 // A path, unlike a descriptor, reaches the children of programs that close what they inherit.
 Channel open_channel(const Plan& plan) {
@@ -71,7 +63,7 @@ Channel open_channel(const Plan& plan) {
     }
     const auto mapped = map(file.get(), Ledger::usual_bytes);
     std::shared_ptr<void> with_folder(mapped.get(), [mapped, folder](void*) {});
-    return {create(plan, std::move(with_folder)), std::move(path)};
+    return {create_collector(plan, std::move(with_folder)), std::move(path)};
 }
 
 void announce(const Channel& channel) {
@@ -92,13 +84,7 @@ std::shared_ptr<Collector> inherited_collector() {
         return nullptr;
     }
     const auto bytes = static_cast<std::size_t>(status.st_size);
-    auto memory = map(file.get(), bytes);
-    const auto ledger = Ledger::join(words_of(memory, bytes));
-    auto plan = ledger ? unpack_plan(ledger->plan()) : std::nullopt;
-    if (!ledger || !plan || slot_count(*plan) != ledger->slots()) {
-        return nullptr;
-    }
-    return std::make_shared<Collector>(Collector{std::move(*plan), std::move(memory), *ledger});
+    return join_collector(map(file.get(), bytes), bytes);
 }
 
 }  // namespace evkit::regions

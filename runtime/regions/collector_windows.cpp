@@ -6,7 +6,6 @@
 
 #include "runtime/backends/windows/win32.hpp"
 #include "runtime/regions/collector.hpp"
-#include "runtime/regions/wire.hpp"
 
 namespace evkit::regions {
 namespace {
@@ -22,10 +21,6 @@ std::shared_ptr<void> view_of(win32::Handle section) {
     return {address, [open = std::shared_ptr<void>(std::move(section))](void* view) { ::UnmapViewOfFile(view); }};
 }
 
-std::span<Word> words_in(const std::shared_ptr<void>& view) {
-    return {static_cast<Word*>(view.get()), Ledger::usual_bytes / sizeof(Word)};
-}
-
 std::shared_ptr<Collector> new_collector(const Plan& plan, const wchar_t* name) {
     ::SetLastError(0);
     win32::Handle section(::CreateFileMappingW(INVALID_HANDLE_VALUE, nullptr, PAGE_READWRITE, 0,
@@ -33,9 +28,7 @@ std::shared_ptr<Collector> new_collector(const Plan& plan, const wchar_t* name) 
     if (::GetLastError() == ERROR_ALREADY_EXISTS) {
         throw win32::system_error("create the regions' totals");
     }
-    auto view = view_of(std::move(section));
-    const Ledger ledger = Ledger::create(words_in(view), pack(plan), slot_count(plan));
-    return std::make_shared<Collector>(Collector{plan, std::move(view), ledger});
+    return create_collector(plan, view_of(std::move(section)));
 }
 
 // What an elevated program creates has another owner, so it does not trust the same user's ordinary programs.
@@ -84,13 +77,7 @@ std::shared_ptr<Collector> inherited_collector() {
     if (!section || !has_our_owner(section.get())) {
         return nullptr;
     }
-    auto view = view_of(std::move(section));
-    const auto ledger = Ledger::join(words_in(view));
-    auto plan = ledger ? unpack_plan(ledger->plan()) : std::nullopt;
-    if (!ledger || !plan || slot_count(*plan) != ledger->slots()) {
-        return nullptr;
-    }
-    return std::make_shared<Collector>(Collector{std::move(*plan), std::move(view), *ledger});
+    return join_collector(view_of(std::move(section)), Ledger::usual_bytes);
 }
 
 }  // namespace evkit::regions

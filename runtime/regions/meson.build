@@ -1,4 +1,4 @@
-runtime_sources += files('ledger.cpp', 'marks.cpp', 'recorder.cpp', 'totals.cpp', 'wire.cpp')
+runtime_sources += files('collector.cpp', 'ledger.cpp', 'marks.cpp', 'recorder.cpp', 'totals.cpp', 'wire.cpp')
 
 if host_machine.system() == 'windows'
   runtime_sources += files('collector_windows.cpp', 'threads_windows.cpp')
