@@ -3,7 +3,6 @@
 #include <algorithm>
 #include <map>
 #include <string>
-#include <utility>
 
 #include "runtime/backends/counts.hpp"
 #include "runtime/base/text.hpp"

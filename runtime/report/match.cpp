@@ -14,8 +14,8 @@ namespace {
 
 using Places = std::vector<std::size_t>;
 
-/// Only a core's counters tell user from kernel, and only they share a group with the other operands.
 /// Keeps the columns that serve an operand when the whole metric is taken in `mode`.
+/// Only a core's counters tell user from kernel.
 Places in_mode(Places places, const Event& operand, Mode mode, const Columns& columns) {
     std::erase_if(places, [&](std::size_t place) {
         const Columns::Column& column = columns.all()[place];

@@ -16,8 +16,6 @@ class Task {
 public:
     Task(const FileTree& files, int id, bool whole_process);
 
-    [[nodiscard]] int id() const { return id_; }
-
     /// `process 12`, `thread 13`.
     [[nodiscard]] std::string name() const;
 

@@ -5,7 +5,6 @@
 #include <utility>
 #include <vector>
 
-#include "runtime/backends/macos/machine.hpp"
 #include "runtime/backends/macos/session.hpp"
 #include "runtime/base/text.hpp"
 

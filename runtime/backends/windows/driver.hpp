@@ -5,7 +5,6 @@
 #include <optional>
 #include <span>
 #include <string>
-#include <vector>
 
 #include "runtime/backends/rescue.hpp"
 #include "runtime/backends/windows/system.hpp"

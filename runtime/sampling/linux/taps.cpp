@@ -127,8 +127,7 @@ int Taps::settle(Tap& tap, const perf::Attachment& place, int leader) {
             return result;
         }
     }
-    tap.error = -result;
-    tap.refusal = refusal_for(tap.error, tap.event->mode);
+    tap.refusal = refusal_for(-result, tap.event->mode);
     return result;
 }
 

@@ -27,7 +27,6 @@ struct Tap {
     Mode mode = Mode::all;
     std::optional<perf_event_attr> accepted;
     std::string refusal;
-    int error = 0;
 };
 
 class Taps : Immovable {
