@@ -34,8 +34,8 @@ Tally since(const Tally& start, const Tally& end, std::uint64_t elapsed_ns) {
 
 }  // namespace
 
-Recorder::Recorder(std::shared_ptr<Collector> collector, std::unique_ptr<Backend> backend, bool direct)
-    : collector_(std::move(collector)), backend_(std::move(backend)), direct_(direct) {
+Recorder::Recorder(std::shared_ptr<Collector> collector, std::unique_ptr<Backend> backend)
+    : collector_(std::move(collector)), backend_(std::move(backend)) {
     end_.tallies.resize(collector_->ledger.slots());
 }
 
@@ -50,7 +50,7 @@ void Recorder::open_counters() {
     const int saved_errno = errno;
     Conditions conditions;
     try {
-        session_ = backend_->open(collector_->plan, {.kind = Target::Kind::own_thread, .direct = direct_});
+        session_ = backend_->open(collector_->plan, {.kind = Target::Kind::own_thread});
         conditions = conditions_of(*session_);
         session_->start();
         take_end();  // Brings in the pages that a read needs, before anything counts their faults.

@@ -19,7 +19,7 @@ namespace evkit::regions {
 class Recorder : Immovable {
 public:
     /// `backend` opens counters on the calling thread.
-    Recorder(std::shared_ptr<Collector> collector, std::unique_ptr<Backend> backend, bool direct = true);
+    Recorder(std::shared_ptr<Collector> collector, std::unique_ptr<Backend> backend);
     ~Recorder();
 
     void begin(const char* name);
@@ -60,7 +60,6 @@ private:
 
     std::shared_ptr<Collector> collector_;
     std::unique_ptr<Backend> backend_;
-    bool direct_;
     std::unique_ptr<Session> session_;  ///< Null if the backend cannot count this thread.
     std::string conditions_;            ///< Packed. Empty until the counters are opened.
     std::map<std::string, Region, std::less<>> regions_;
