@@ -80,6 +80,13 @@ def test_a_node_brings_its_suggested_events(evq, shares):
     assert any("left out fault_bound" in notice and "elapsed time" in notice for notice in notices(profile))
 
 
+@pytest.mark.parametrize("option, wide", [([], False), (["--const", "core_wide=1"], True)])
+def test_a_row_is_no_whole_core_whatever_the_table_assumes(evq, option, wide):
+    profile = sample(evq, "--cpu", "skylakex", *option, "--define", 'wide="page-faults" * core_wide', "-m", "wide",
+                     "-c", 1, "true")
+    assert (profile["metrics"][0]["value"] > 0) == wide
+
+
 def test_each_event_may_have_its_own_period_and_rank_the_rows(evq, shares):
     profile = sample(evq, "-e", "cpu-clock,software/config=2,period=5/", "-F", 500, "--sort",
                      "software/config=2,period=5/", shares, "faults", 3000)

@@ -244,8 +244,10 @@ int sample_events(const Arguments& arguments) {
     const Extent extent =
         extent_of(settings, settings.kind == Target::Kind::cpus ? detect_topology() : std::vector<CpuPlace>(),
                   source.cpu.constants);
-    // A row is never a whole core's work.
-    source.cpu.constants.try_emplace("core_wide", 0);
+    // A row is never a whole core's work, though a table may assume so.
+    if (!context.overrides("core_wide")) {
+        source.cpu.constants["core_wide"] = 0;
+    }
     const Constants& constants = source.cpu.constants;
     std::vector<Notice> notices = source.notices;
 
