@@ -87,6 +87,12 @@ def test_a_row_is_no_whole_core_whatever_the_table_assumes(evq, option, wide):
     assert (profile["metrics"][0]["value"] > 0) == wide
 
 
+def test_an_event_in_two_groups_is_folded_once(evq, shares):
+    folded = evq("sample", "-e", "{page-faults,cs},{page-faults,minor-faults}", "-c", 1, "--format", "folded",
+                 "-o", "-", shares, "faults", 3000, status=0).stdout
+    assert 2500 < sum(int(line.rsplit(" ", 1)[1]) for line in folded.splitlines()) < 4500
+
+
 def test_each_event_may_have_its_own_period_and_rank_the_rows(evq, shares):
     profile = sample(evq, "-e", "cpu-clock,software/config=2,period=5/", "-F", 500, "--sort",
                      "software/config=2,period=5/", shares, "faults", 3000)

@@ -96,9 +96,12 @@ std::size_t ranking_of(const std::vector<Quantity>& quantities, const std::optio
 
 double rank_value(const Weigher& weigher, const Figures& figures, std::size_t ranking) {
     const std::vector<Quantity>& quantities = weigher.quantities();
+    std::vector<std::string_view> pmus;  // An event in several groups is added once.
     double value = 0;
     for (std::size_t index = 0; index < quantities.size(); ++index) {
-        if (quantities[index].counted.name == quantities[ranking].counted.name) {
+        const EventRow& event = quantities[index].counted;
+        if (event.name == quantities[ranking].counted.name && event.value && std::ranges::count(pmus, event.pmu) == 0) {
+            pmus.emplace_back(event.pmu);
             value += figures.amounts[index].value.value_or(0);
         }
     }
