@@ -125,6 +125,14 @@ def test_a_crash_is_no_improvement(evq):
     assert "B exited with 139" in gate["detail"]
 
 
+@pytest.mark.parametrize("name, label", [
+    ("cpu_cycles:umask=1", "cpu_cycles:umask=1:u"), ("sched:sched_wakeup", "sched:sched_wakeup:u"),
+    ("cpu_cycles:upp", "cpu_cycles:upp")])
+def test_a_count_of_user_mode_is_marked_whatever_letters_its_name_has(evq, name, label):
+    save(evq, "a", event(name, [200], mode="user"))
+    assert label in evq("compare", "a", "a", status=0).stdout.split()
+
+
 class Page(HTMLParser):
     def __init__(self, source):
         super().__init__()

@@ -63,8 +63,11 @@ Figure figure_of(const Row& row, std::size_t runs) {
 
 std::string with_mode(const std::string& name, Mode mode) {
     const char letter = mode == Mode::user ? 'u' : 'k';
-    const std::size_t modifiers = name.find_last_of(":/");
-    const bool spelt = modifiers != std::string::npos && name.find(letter, modifiers) != std::string::npos;
+    const std::size_t divider = name.find_last_of(":/");
+    const std::string ending = divider == std::string::npos ? "" : name.substr(divider + 1);
+    // Only among perf's modifier letters is it a mode: `:umask=1` and `sched:sched_wakeup` state none.
+    const bool spelt =
+        ending.find(letter) != std::string::npos && ending.find_first_not_of("ukhIGHpPSDWebR") == std::string::npos;
     return mode == Mode::all || spelt ? name : name + ':' + letter;
 }
 
