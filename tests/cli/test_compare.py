@@ -123,6 +123,9 @@ def test_a_crash_is_no_improvement(evq):
     save(evq, "b", event("inst_retired", [2]), exit_status=139)
     gate, = compare(evq, "a", "b", "--max-regression", "instructions=2%", status=3)["gates"]
     assert "B exited with 139" in gate["detail"]
+    counts(evq, "bare", inst_retired=200)
+    gate, = compare(evq, "bare", "b", "--max-regression", "instructions=2%", status=3)["gates"]
+    assert gate["detail"] == "A has no exit status and B exited with 139"
 
 
 @pytest.mark.parametrize("name, label", [

@@ -56,6 +56,11 @@ std::string regression_detail(const Change& change, bool passed, bool with_pmu) 
         !passed && change.verdict == Change::Verdict::noise ? ", which is within the noise; more runs would tell" : "");
 }
 
+std::string exit_text(char letter, const Side& side) {
+    const auto status = side.report.exit_status;
+    return status ? fmt::format("{} exited with {}", letter, *status) : fmt::format("{} has no exit status", letter);
+}
+
 }  // namespace
 
 std::vector<RegressionLimit> regression_limits(const Arguments& arguments) {
@@ -94,10 +99,8 @@ GateResult judge_regression(const RegressionLimit& limit, const Comparison& comp
         return {limit.text, false, "neither A nor B has a metric or event " + limit.name};
     }
     // A program that stops early does less of everything.
-    const int status_a = comparison.sides[0].report.exit_status.value_or(0);
-    const int status_b = comparison.sides[1].report.exit_status.value_or(0);
-    if (status_a != status_b) {
-        return {limit.text, false, fmt::format("A exited with {} and B exited with {}", status_a, status_b)};
+    if (comparison.sides[0].report.exit_status.value_or(0) != comparison.sides[1].report.exit_status.value_or(0)) {
+        return {limit.text, false, exit_text('A', comparison.sides[0]) + " and " + exit_text('B', comparison.sides[1])};
     }
     const auto fails = [&](const Change* change) { return !within_regression_limit(limit, *change); };
     const auto failures = std::ranges::count_if(named, fails);
