@@ -204,6 +204,13 @@ def test_a_jits_names_stay_text_in_every_format(evq, shares):
     assert 5 < sum(float(re.search(r"width:([\d.]+)%", frame["style"])[1]) for frame in frames) < 50
 
 
+def test_a_link_in_place_of_a_jits_map_is_not_followed(evq, shares):
+    script = f'ln -s "$PWD/names" /tmp/perf-$$.map && exec "$0" jit {STEPS // 8}'
+    done = evq("sample", *CLOCK, "sh", "-c", script, shares, status=0)
+    os.unlink(f"/tmp/perf-{int(done.stdout)}.map")
+    assert "[anonymous]" in done.stderr and "[jit]" not in done.stderr
+
+
 @pytest.mark.parametrize("args, status, words", [
     ([], 2, "sample needs a command"),
     (["-F", "0", "true"], 2, "--frequency takes a number"),

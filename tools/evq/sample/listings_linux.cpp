@@ -1,8 +1,10 @@
+#include <fcntl.h>
 #include <sys/stat.h>
 
 #include <algorithm>
 #include <string>
 
+#include "runtime/backends/posix/descriptor.hpp"
 #include "runtime/layout/scalars.hpp"
 #include "runtime/sampling/lines.hpp"
 #include "tools/evq/sample/listings.hpp"
@@ -54,12 +56,13 @@ bool name_kernel_code(const Locations& locations) {
 // Lines are `START SIZE NAME`. A JIT reuses memory, so the latest line wins.
 bool name_jit_code(int process, const Locations& locations) {
     const std::string path = "/tmp/perf-" + std::to_string(process) + ".map";
-    // Anyone may put a link or a pipe in /tmp.
+    // Anyone may put a link or a pipe in /tmp, at any moment, so what is read is the very file that was checked.
+    const posix::Descriptor map(::open(path.c_str(), O_RDONLY | O_NOFOLLOW | O_NONBLOCK | O_NOCTTY | O_CLOEXEC));
     struct stat file {};
-    if (::lstat(path.c_str(), &file) != 0 || !S_ISREG(file.st_mode)) {
+    if (!map || ::fstat(map.get(), &file) != 0 || !S_ISREG(file.st_mode)) {
         return false;
     }
-    return sampling::for_each_line(path, [&](std::string_view line) {
+    return sampling::for_each_line("/proc/self/fd/" + std::to_string(map.get()), [&](std::string_view line) {
         constexpr std::string_view byte_order_mark = "\xef\xbb\xbf";
         line.remove_prefix(line.starts_with(byte_order_mark) ? byte_order_mark.size() : 0);
         const auto start = take_hex(line);
