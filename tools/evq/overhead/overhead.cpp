@@ -128,6 +128,7 @@ int run_overhead(const Arguments& arguments) {
     const Request request = resolve_request(cpu, arguments.values("metrics"), events);
     const FittedPlan fitted = fit_plan(*backend, cpu, request, Target::Kind::own_thread);
     Overheads overheads = time_reads(*backend, fitted.plan, samples);
+    add_notices(overheads.notices, fitted.notices);
     for (ReadWay& way : overheads.ways) {
         way.reason = obstacle && way.name == "direct" ? obstacle->cause : way.reason;
     }
