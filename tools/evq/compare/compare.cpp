@@ -110,7 +110,7 @@ std::string comparison_as(const std::string& format, const Comparison& compariso
 
 int run_compare(const Arguments& typed) {
     const Arguments arguments = with_borrowed_options(typed);
-    const std::string format(chosen_format(arguments).name);
+    const std::string format = format_name(arguments);
     const std::vector<RegressionLimit> limits = regression_limits(arguments);
     const std::string destination = output_path(arguments).value_or("-");
 

@@ -40,11 +40,16 @@ inline constexpr Option format_option{
     .choices = "text|json|jsonl|csv|markdown|openmetrics|trace|html"};
 
 /// Obeys `--format` and `--json`.
-inline const Format& chosen_format(const Arguments& arguments) {
-    const std::string name = arguments.value("format").value_or(arguments.has("json") ? "json" : "text");
+inline std::string format_name(const Arguments& arguments) {
+    std::string name = arguments.value("format").value_or(arguments.has("json") ? "json" : "text");
     if (arguments.has("json") && name != "json") {
         throw UsageError("--json contradicts --format " + name);
     }
+    return name;
+}
+
+inline const Format& chosen_format(const Arguments& arguments) {
+    const std::string name = format_name(arguments);
     for (const Format& format : formats) {
         if (format.name == name) {
             return format;

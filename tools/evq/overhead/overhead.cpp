@@ -2,19 +2,19 @@
 #include <fmt/core.h>
 
 #include <array>
-#include <cstdint>
+#include <cstddef>
 #include <optional>
 #include <string>
 #include <utility>
 #include <vector>
 
 #include "runtime/backends/planning.hpp"
-#include "runtime/base/text.hpp"
 #include "tools/common/grid.hpp"
 #include "tools/common/output.hpp"
 #include "tools/common/text.hpp"
 #include "tools/evq/commands.hpp"
 #include "tools/evq/context.hpp"
+#include "tools/evq/number_option.hpp"
 #include "tools/evq/output/cpu.hpp"
 #include "tools/evq/overhead/trials.hpp"
 #include "tools/evq/request_options.hpp"
@@ -47,16 +47,6 @@ constexpr std::array cost_statistics{
     Statistic{"mean", &ReadCost::mean},        Statistic{"median", &ReadCost::median},
     Statistic{"stddev", &ReadCost::deviation},
 };
-
-std::size_t sample_count(const Arguments& arguments) {
-    constexpr std::uint64_t most = 10'000'000;
-    const std::string text = arguments.value("samples").value_or("10000");
-    const auto count = parse_digits(text, 10);
-    if (!count || *count < 2 || *count > most) {
-        throw UsageError(fmt::format("--samples takes a number from 2 to {}, not '{}'", most, text));
-    }
-    return static_cast<std::size_t>(*count);
-}
 
 std::string overheads_as_json(const Overheads& overheads, const Cpu& cpu, std::string_view backend) {
     JsonWriter json;
@@ -114,7 +104,7 @@ std::string overheads_as_text(const Overheads& overheads, const Cpu& cpu, const 
 }
 
 int run_overhead(const Arguments& arguments) {
-    const std::size_t samples = sample_count(arguments);
+    const std::size_t samples = number_option<std::size_t>(arguments, "samples", 2, 10'000'000).value_or(10'000);
     const Context context(arguments);
     const Cpu cpu = context.cpu();
     const auto backend = native_backend();

@@ -9,10 +9,10 @@
 #include <vector>
 
 #include "runtime/backends/planning.hpp"
-#include "runtime/layout/scalars.hpp"
 #include "runtime/sampling/sampler.hpp"
 #include "tools/common/output.hpp"
 #include "tools/evq/commands.hpp"
+#include "tools/evq/number_option.hpp"
 #include "tools/evq/output/destination.hpp"
 #include "tools/evq/reserve.hpp"
 #include "tools/evq/sample/result.hpp"
@@ -100,38 +100,28 @@ struct Wishes {
     sampling::Options options;
 };
 
-std::optional<std::uint64_t> number_of(const Arguments& arguments, std::string_view option, std::uint64_t least,
-                                       std::uint64_t most = 1'000'000'000) {
-    const auto text = arguments.value(option);
-    const auto number = text ? parse_digits(*text, 10) : std::nullopt;
-    if (text && (!number || *number < least || *number > most)) {
-        throw UsageError(fmt::format("--{} takes a number from {} to {}, not '{}'", option, least, most, *text));
-    }
-    return number;
-}
-
 Wishes wishes_of(const Arguments& arguments) {
-    const std::string format = arguments.value("format").value_or(arguments.has("json") ? "json" : "text");
-    if (arguments.has("json") && format != "json") {
-        throw UsageError("--json contradicts --format " + format);
-    }
+    constexpr std::uint64_t most = 1'000'000'000;
+    const std::string format = format_name(arguments);
     if (arguments.has("frequency") && arguments.has("period")) {
         throw UsageError("--frequency and --period cannot be combined");
     }
     Wishes wishes{.layout = *std::ranges::find(layouts, format, &Layout::name)};
     wishes.by =
         static_cast<By>(std::ranges::find(by_names, arguments.value("by").value_or("function")) - by_names.begin());
-    const auto rows = static_cast<std::size_t>(number_of(arguments, "top", 0).value_or(wishes.layout.rows));
+    const auto rows = number_option<std::size_t>(arguments, "top", 0, most).value_or(wishes.layout.rows);
     wishes.rows = rows != 0 ? rows : SIZE_MAX;
-    wishes.least_samples = number_of(arguments, "min-samples", 0).value_or(20);
+    wishes.least_samples = number_option<std::uint64_t>(arguments, "min-samples", 0, most).value_or(20);
 
     sampling::Options& options = wishes.options;
-    options.frequency = number_of(arguments, "frequency", 1).value_or(0);
+    options.frequency = number_option<std::uint64_t>(arguments, "frequency", 1, most).value_or(0);
     options.suggested_periods = arguments.value("period") == "suggested";
-    options.period = options.suggested_periods ? 0 : number_of(arguments, "period", 1, 1'000'000'000'000).value_or(0);
+    if (!options.suggested_periods) {
+        options.period = number_option<std::uint64_t>(arguments, "period", 1, 1000 * most).value_or(0);
+    }
     options.stacks = arguments.has("stacks") || wishes.layout.wants_stacks;
     options.threads = wishes.by == By::thread;
-    options.buffer_bytes = static_cast<std::size_t>(number_of(arguments, "buffer", 4, 1U << 20U).value_or(0) << 10U);
+    options.buffer_bytes = number_option<std::size_t>(arguments, "buffer", 4, 1U << 20U).value_or(0) << 10U;
     return wishes;
 }
 

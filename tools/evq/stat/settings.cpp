@@ -12,6 +12,7 @@
 #include <utility>
 
 #include "runtime/base/text.hpp"
+#include "tools/evq/number_option.hpp"
 
 namespace evkit::tools {
 namespace {
@@ -146,17 +147,6 @@ ControlAddress control_of(const std::string& text) {
     return address;
 }
 
-std::optional<std::size_t> runs_of(const Arguments& arguments, std::string_view option, int least) {
-    const auto text = arguments.value(option);
-    if (!text) {
-        return std::nullopt;
-    }
-    if (const auto runs = number_within(*text, least, most_runs)) {
-        return static_cast<std::size_t>(*runs);
-    }
-    throw UsageError(fmt::format("--{} takes a number from {} to {}, not '{}'", option, least, most_runs, *text));
-}
-
 void read_reruns(const Arguments& arguments, Settings& settings) {
     for (const std::string_view option : {"repeat", "warmup", "no-multiplex"}) {
         one_of(arguments, {"interval", option});
@@ -165,8 +155,9 @@ void read_reruns(const Arguments& arguments, Settings& settings) {
         }
     }
     settings.multiplex = !arguments.has("no-multiplex");
-    settings.repeats = runs_of(arguments, "repeat", 1);
-    settings.warmups = runs_of(arguments, "warmup", 0).value_or(settings.repeats.value_or(1) > 1 ? 1 : 0);
+    settings.repeats = number_option<std::size_t>(arguments, "repeat", 1, most_runs);
+    settings.warmups = number_option<std::size_t>(arguments, "warmup", 0, most_runs)
+                           .value_or(settings.repeats.value_or(1) > 1 ? 1 : 0);
     if (settings.warmups > 0) {
         settings.repeats = settings.repeats.value_or(1);
     }
