@@ -3,10 +3,18 @@
 
 #include <optional>
 #include <string>
+#include <string_view>
 
 #include "tools/evq/output/formats.hpp"
 
 namespace evkit::tools {
+
+/// The default help suits a report that otherwise goes to standard error.
+constexpr Option output_option(
+    std::string_view help =
+        "Write the report to this file, or with - to standard output. %p is the process id, %h the host.") {
+    return {.name = "output", .letter = 'o', .takes = Option::Takes::value, .value_name = "FILE", .help = help};
+}
 
 /// What `-o` names. It replaces `%p` with this process's id, `%h` with the host's name, `%q{NAME}` with a variable of
 /// the environment and `%%` with `%`. Any other `%` stays. Throws `UsageError` at a variable that is not set.

@@ -14,6 +14,7 @@
 #include "tools/evq/commands.hpp"
 #include "tools/evq/number_option.hpp"
 #include "tools/evq/output/destination.hpp"
+#include "tools/evq/request_options.hpp"
 #include "tools/evq/reserve.hpp"
 #include "tools/evq/sample/result.hpp"
 #include "tools/evq/sample/symbols.hpp"
@@ -31,9 +32,8 @@ namespace {
 using Takes = Option::Takes;
 
 constexpr std::array sample_options{
-    Option{"metrics", 'm', Takes::values, "LIST",
-           "Metrics and groups for each row. A top-down node brings the events that its vendor suggests."},
-    Option{"events", 'e', Takes::values, "LIST", "Events to sample. With no -m or -e: cycles, or else cpu-clock."},
+    metrics_option("Metrics and groups for each row. A top-down node brings the events that its vendor suggests."),
+    events_option("Events to sample. With no -m or -e: cycles, or else cpu-clock."),
     level_option,
     Option{.name = "by",
            .takes = Takes::value,
@@ -51,14 +51,11 @@ constexpr std::array sample_options{
     Option{"tid", 't', Takes::values, "TIDS", "Sample these running threads."},
     Option{.name = "all-cpus", .letter = 'a', .help = "Sample everything on every CPU."},
     Option{"cpus", 'C', Takes::values, "LIST", "Sample everything on these CPUs: 0,2-5."},
-    Option{"timeout", 0, Takes::value, "MS",
-           "Stop after this time, and terminate the command. Times can have a unit: 1.5s, 2m."},
+    timeout_option,
     Option{"delay", 'D', Takes::value, "MS", "Begin to sample after this time, or with -1 when --control says so."},
-    Option{"control", 0, Takes::value, "fifo:CTL[,ACK]|fd:N[,N]",
-           "Take enable and disable from another program, as perf does."},
+    control_option,
     reserve_option,
-    Option{"output", 'o', Takes::value, "FILE",
-           "Write the report to this file, or with - to standard output. %p is the process id, %h the host."},
+    output_option(),
     Option{.name = "format",
            .takes = Takes::value,
            .help = "How to write the report. folded and html imply -g.",

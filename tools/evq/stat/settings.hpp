@@ -14,6 +14,17 @@
 
 namespace evkit::tools {
 
+inline constexpr Option timeout_option{
+    .name = "timeout",
+    .takes = Option::Takes::value,
+    .value_name = "MS",
+    .help = "Stop after this time, and terminate the command. Times can have a unit: 1.5s, 2m."};
+
+inline constexpr Option control_option{.name = "control",
+                                       .takes = Option::Takes::value,
+                                       .value_name = "fifo:CTL[,ACK]|fd:N[,N]",
+                                       .help = "Take enable and disable from another program, as perf does."};
+
 enum class Split : std::uint8_t { none, cpu, core, socket };
 
 /// Where `--control` listens and answers: two FIFOs' paths, or two descriptors' numbers.
