@@ -54,6 +54,7 @@ evq_sources = files(
   'plan/outline_text.cpp',
   'plan/plan.cpp',
   'regions/watch.cpp',
+  'request_options.cpp',
   'reserve.cpp',
   'stat/control.cpp',
   'stat/control_@0@.cpp'.format(host_machine.system() == 'windows' ? 'windows' : 'posix'),

@@ -8,6 +8,7 @@
 #include "tools/evq/compare/diversion.hpp"
 #include "tools/evq/compare/sides.hpp"
 #include "tools/evq/plan/quoting.hpp"
+#include "tools/evq/request_options.hpp"
 #include "tools/evq/reserve.hpp"
 #include "tools/evq/stat/progress.hpp"
 #include "tools/evq/stat/reporter.hpp"

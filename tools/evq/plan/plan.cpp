@@ -36,13 +36,6 @@ constexpr std::array plan_examples{
             "Get the perf command for a machine without evq."},
 };
 
-Request request_to_plan(const Cpu& cpu, const Arguments& arguments) {
-    const auto level = topdown_level(arguments);
-    const bool named = arguments.has("metrics") || arguments.has("events") || level;
-    return resolve_request(cpu, named ? arguments.values("metrics") : std::vector<std::string>{"summary"},
-                           arguments.values("events"), level);
-}
-
 /// Returns whether `smt_on` is a guess. On is the safe one: what fits then fits with SMT off too.
 bool settle_smt(Constants& constants) {
     if (const auto threads = constants.find("threads_per_core"); threads != constants.end()) {
@@ -76,10 +69,10 @@ SettledRequest resolve_assuming(Cpu& cpu, const Context& context, const Argument
     // Left open at first, to learn whether it matters. A plan has no target, so it reads the formulas as `eval` does.
     const double core_wide = context.overrides("core_wide") ? cpu.constants.at("core_wide") : 1;
     cpu.constants.erase("core_wide");
-    resolved.request = request_to_plan(cpu, arguments);
+    resolved.request = request_of(cpu, arguments);
     if (awaits_constant(resolved.request, "core_wide")) {
         cpu.constants["core_wide"] = core_wide;
-        resolved.request = request_to_plan(cpu, arguments);
+        resolved.request = request_of(cpu, arguments);
         resolved.whole_cores = core_wide != 0;
         if (!context.overrides("core_wide")) {
             resolved.assumed["core_wide"] = core_wide;

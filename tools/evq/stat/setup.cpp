@@ -3,7 +3,6 @@
 #include <algorithm>
 
 #include "tools/common/output.hpp"
-#include "tools/evq/gate/gate.hpp"
 #include "tools/evq/topdown_options.hpp"
 
 namespace evkit::tools {
@@ -24,14 +23,6 @@ Extent settle_extent(const Context& context, const Arguments& arguments, const S
         std::erase_if(cpu.constants, [&](const auto& known) { return part.scope.constants.contains(known.first); });
     }
     return extent;
-}
-
-Request request_of(const Cpu& cpu, const Arguments& arguments, const std::vector<std::string>& gated) {
-    const auto level = topdown_level(arguments);
-    if (!arguments.has("metrics") && !arguments.has("events") && !level) {
-        return resolve_gated(cpu, {"summary"}, {}, level, gated);
-    }
-    return resolve_gated(cpu, arguments.values("metrics"), arguments.values("events"), level, gated);
 }
 
 Report opening_report(const Arguments& arguments, const Source& source, const Settings& settings,

@@ -12,9 +12,6 @@ namespace evkit::tools {
 /// Gives the CPU the constants of what is covered, where the command line leaves that open.
 Extent settle_extent(const Context& context, const Arguments& arguments, const Settings& settings, Cpu& cpu);
 
-/// What `-m`, `-e` and `--level` ask for, and what gates name.
-Request request_of(const Cpu& cpu, const Arguments& arguments, const std::vector<std::string>& gated);
-
 /// What is known before the run.
 Report opening_report(const Arguments& arguments, const Source& source, const Settings& settings, const Extent& extent);
 
