@@ -8,6 +8,8 @@
 #include "tools/evq/compare/documents.hpp"
 #include "tools/evq/output/cpu.hpp"
 #include "tools/evq/output/csv.hpp"
+#include "tools/evq/output/json_fields.hpp"
+#include "tools/evq/output/notices.hpp"
 #include "tools/evq/output/statistics.hpp"
 
 namespace evkit::tools {
@@ -42,11 +44,7 @@ void write_figure(JsonWriter& json, std::string_view key, const Figure& figure) 
     json.field("value", figure.value);
     json.field("mode", name_of(figure.mode));
     json.field("status", name_of(figure.status));
-    json.begin_array("values");
-    for (const double value : figure.runs) {
-        json.value(value);
-    }
-    json.end_array();
+    write_numbers(json, "values", figure.runs);
     json.end_object();
 }
 
@@ -95,10 +93,7 @@ std::string comparison_as_json(const Comparison& comparison) {
         json.field("detail", gate.detail);
     });
     json.field("warnings", comparison.warnings);
-    json.objects("notices", comparison.notices, [&](const Notice& notice) {
-        json.field("cause", notice.cause);
-        json.field("remedy", notice.remedy);
-    });
+    write_notices(json, comparison.notices);
     return json.finish();
 }
 

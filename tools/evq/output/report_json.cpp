@@ -1,8 +1,9 @@
 #include <utility>
 
 #include "tools/common/json.hpp"
-#include "tools/evq/output/cpu.hpp"
 #include "tools/evq/output/formats.hpp"
+#include "tools/evq/output/json_fields.hpp"
+#include "tools/evq/output/notices.hpp"
 #include "tools/evq/output/one_line.hpp"
 #include "tools/evq/output/spool.hpp"
 #include "tools/evq/output/statistics.hpp"
@@ -16,24 +17,6 @@ void write_if_set(JsonWriter& json, std::string_view name, const std::optional<V
     if (value) {
         json.field(name, *value);
     }
-}
-
-template <typename Number>
-void write_numbers(JsonWriter& json, std::string_view name, const std::vector<Number>& numbers) {
-    json.begin_array(name);
-    for (const Number number : numbers) {
-        json.value(number);
-    }
-    json.end_array();
-}
-
-void write_constants(JsonWriter& json, const Constants& constants) {
-    json.key("constants");
-    json.begin_object();
-    for (const auto& [name, value] : constants) {
-        json.field(name, value);
-    }
-    json.end_object();
 }
 
 void write_spread(JsonWriter& json, std::optional<double> mean, const Spread& spread) {
@@ -88,19 +71,13 @@ void write_rows(JsonWriter& json, const Sample& sample, const std::vector<Row>& 
 }
 
 void write_subject(JsonWriter& json, const Report& report) {
-    write_cpu(json, report.cpu, report.cpu_id, report.fallback);
-    json.field_if_any("cpu_source", report.cpu_source);
-    json.field("backend", report.backend);
-    json.field("simulated", report.simulated);
-    json.field("target", report.target);
-    json.field("command", report.command);
-    json.field("attached", report.attached);
-    write_constants(json, report.constants);
+    write_origin(json, report);
+    write_constants(json, "constants", report.constants);
     if (!report.scopes.empty()) {
         json.objects("scopes", report.scopes, [&](const Scope& scope) {
             json.field("name", scope.name);
             write_numbers(json, "cpus", scope.cpus);
-            write_constants(json, scope.constants);
+            write_constants(json, "constants", scope.constants);
         });
     }
     if (report.regions) {
@@ -136,10 +113,7 @@ void write_ending(JsonWriter& json, const Report& report) {
     if (report.repeats) {
         write_repeats(json, report, *report.repeats);
     }
-    json.objects("notices", report.notices, [&](const Notice& notice) {
-        json.field("cause", notice.cause);
-        json.field("remedy", notice.remedy);
-    });
+    write_notices(json, report.notices);
 }
 
 /// The document is written in three parts at once: up to the end of `events`, from `metrics` on, and `topdown`.
@@ -231,7 +205,7 @@ public:
     void end(const Report& report) override {
         write_line("end", [&](JsonWriter& json) {
             json.field("simulated", simulated_);
-            write_constants(json, report.constants);
+            write_constants(json, "constants", report.constants);
             write_ending(json, report);
         });
     }

@@ -7,6 +7,7 @@
 #include "tools/common/grid.hpp"
 #include "tools/common/text.hpp"
 #include "tools/evq/output/formats.hpp"
+#include "tools/evq/output/notices.hpp"
 #include "tools/evq/output/phrases.hpp"
 #include "tools/evq/output/sheet.hpp"
 #include "tools/evq/output/topdown.hpp"
@@ -66,7 +67,7 @@ public:
         for (const std::string& line : phrases::summary(report)) {
             summary += paragraph(line, 2, terminal_.width);
         }
-        const std::string remarks = left_out() + footnotes() + notices(report);
+        const std::string remarks = left_out() + footnotes() + notices_as_text(report, terminal_);
         sink_.write((summary.empty() ? "" : '\n' + summary) + (remarks.empty() ? "" : '\n' + remarks));
     }
 
@@ -260,14 +261,6 @@ private:
         Grid grid;
         for (std::size_t i = 0; i < notes_.size(); ++i) {
             grid.add_row({{fmt::format("[{}]", i + 1), Style::faint}, {notes_[i]}});
-        }
-        return grid.render(terminal_, 0);
-    }
-
-    [[nodiscard]] std::string notices(const Report& report) const {
-        Grid grid;
-        for (const Notice& notice : phrases::notices(report)) {
-            grid.add_row({{"Note:", Style::warning}, {notice.cause + '\n' + notice.remedy}});
         }
         return grid.render(terminal_, 0);
     }

@@ -16,6 +16,7 @@
 #include "tools/evq/context.hpp"
 #include "tools/evq/number_option.hpp"
 #include "tools/evq/output/cpu.hpp"
+#include "tools/evq/output/notices.hpp"
 #include "tools/evq/overhead/trials.hpp"
 #include "tools/evq/request_options.hpp"
 
@@ -65,10 +66,7 @@ std::string overheads_as_json(const Overheads& overheads, const Cpu& cpu, std::s
         }
         json.field_if_any("reason", way.reason);
     });
-    json.objects("notices", overheads.notices, [&](const Notice& notice) {
-        json.field("cause", notice.cause);
-        json.field("remedy", notice.remedy);
-    });
+    write_notices(json, overheads.notices);
     return json.finish();
 }
 

@@ -3,6 +3,7 @@
 
 #include "tools/common/json.hpp"
 #include "tools/evq/output/cpu.hpp"
+#include "tools/evq/output/json_fields.hpp"
 #include "tools/evq/plan/outline.hpp"
 
 namespace evkit::tools {
@@ -30,11 +31,7 @@ void write_planned_group(JsonWriter& json, const Plan::Group& group) {
 void write_planned_metric(JsonWriter& json, const Outline::MetricPlace& metric) {
     json.field("name", metric.name);
     json.field("pmu", metric.pmu);
-    json.begin_array("groups");
-    for (const std::size_t group : metric.groups) {
-        json.value(group);
-    }
-    json.end_array();
+    write_numbers(json, "groups", metric.groups);
     json.field("mixed", metric.mixed);
     json.field_if_any("reason", metric.reason);
 }
@@ -44,12 +41,7 @@ void write_planned_metric(JsonWriter& json, const Outline::MetricPlace& metric) 
 std::string outline_json(const Cpu& cpu, const Outline& outline, const std::vector<std::string>& command_lines) {
     JsonWriter json;
     write_cpu(json, cpu);
-    json.key("assumed");
-    json.begin_object();
-    for (const auto& [name, value] : outline.assumed) {
-        json.field(name, value);
-    }
-    json.end_object();
+    write_constants(json, "assumed", outline.assumed);
     json.objects("pmus", outline.pmus, [&](const Outline::Counters& counters) {
         json.field("name", counters.pmu);
         json.field("counters", counter_list(counters.usable));

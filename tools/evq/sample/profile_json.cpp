@@ -1,6 +1,7 @@
 #include "runtime/base/text.hpp"
 #include "tools/common/json.hpp"
-#include "tools/evq/output/cpu.hpp"
+#include "tools/evq/output/json_fields.hpp"
+#include "tools/evq/output/notices.hpp"
 #include "tools/evq/sample/result.hpp"
 
 namespace evkit::tools::sample {
@@ -67,12 +68,7 @@ void write_row(JsonWriter& json, const Result& result, const Row& row) {
 std::string as_json(const Result& result) {
     const Report& run = result.run;
     JsonWriter json;
-    write_cpu(json, run.cpu, run.cpu_id, run.fallback);
-    json.field("backend", run.backend);
-    json.field("simulated", run.simulated);
-    json.field("target", run.target);
-    json.field("command", run.command);
-    json.field("attached", run.attached);
+    write_origin(json, run);
     json.field("exit_status", run.exit_status);
     json.field("elapsed_seconds", run.elapsed_seconds);
     json.field("by", by_names.at(static_cast<std::size_t>(result.table.by)));
@@ -95,10 +91,7 @@ std::string as_json(const Result& result) {
     });
     json.objects("rows", result.table.rows, [&](const Row& row) { write_row(json, result, row); });
     json.field("more_rows", result.table.more_rows);
-    json.objects("notices", run.notices, [&](const Notice& notice) {
-        json.field("cause", notice.cause);
-        json.field("remedy", notice.remedy);
-    });
+    write_notices(json, run.notices);
     return json.finish();
 }
 

@@ -5,6 +5,7 @@
 
 #include "tools/common/grid.hpp"
 #include "tools/common/text.hpp"
+#include "tools/evq/output/notices.hpp"
 #include "tools/evq/output/phrases.hpp"
 #include "tools/evq/sample/wording.hpp"
 
@@ -77,14 +78,6 @@ std::string rows_text(const Result& result) {
 }
 
 }  // namespace
-
-std::string notices_as_text(const Report& run, const Terminal& terminal) {
-    Grid grid;
-    for (const Notice& notice : phrases::notices(run)) {
-        grid.add_row({{"Note:", Style::warning}, {notice.cause + '\n' + notice.remedy}});
-    }
-    return grid.render(terminal, 0);
-}
 
 std::string as_text(const Result& result) {
     const Terminal& terminal = result.terminal;

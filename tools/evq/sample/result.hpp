@@ -35,7 +35,4 @@ std::string as_csv(const Result& result);
 std::string as_folded(const Result& result);
 std::string as_html(const Result& result);
 
-/// What text ends with, for the formats that have no place for it.
-std::string notices_as_text(const Report& run, const Terminal& terminal);
-
 }  // namespace evkit::tools::sample

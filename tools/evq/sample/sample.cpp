@@ -14,6 +14,7 @@
 #include "tools/evq/commands.hpp"
 #include "tools/evq/number_option.hpp"
 #include "tools/evq/output/destination.hpp"
+#include "tools/evq/output/notices.hpp"
 #include "tools/evq/request_options.hpp"
 #include "tools/evq/reserve.hpp"
 #include "tools/evq/sample/result.hpp"

@@ -1,0 +1,19 @@
+// Notices, as every command writes them.
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "runtime/report/report.hpp"
+#include "tools/common/json.hpp"
+#include "tools/common/terminal.hpp"
+
+namespace evkit::tools {
+
+/// The array `notices`.
+void write_notices(JsonWriter& json, const std::vector<Notice>& notices);
+
+/// What a text report ends with. Empty if there are none.
+std::string notices_as_text(const Report& report, const Terminal& terminal);
+
+}  // namespace evkit::tools
