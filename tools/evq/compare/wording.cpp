@@ -37,9 +37,8 @@ std::string change_verdict_text(const Change& change) {
     }
     for (const Figure* figure : {&change.a, &change.b}) {
         if (figure->status != Status::ok) {
-            std::string status(name_of(figure->status));
-            std::ranges::replace(status, '_', ' ');
-            append_item(text, fmt::format("{} is {}", figure == &change.a ? 'A' : 'B', status));
+            append_item(
+                text, fmt::format("{} is {}", figure == &change.a ? 'A' : 'B', phrases::status_words(figure->status)));
         }
     }
     return text;

@@ -10,6 +10,7 @@
 #include <set>
 #include <utility>
 
+#include "tools/common/terminal.hpp"
 #include "tools/common/text.hpp"
 #include "tools/evq/output/cpu.hpp"
 #include "tools/evq/output/statistics.hpp"
@@ -19,18 +20,12 @@ namespace {
 
 std::string value_text(const EventRow& row, double value) {
     if (row.raw && value == static_cast<double>(*row.raw)) {
-        return with_thousands(std::to_string(*row.raw));  // Exact even beyond 2^53.
+        return count(*row.raw);
     }
     return row.unit.empty() && value == std::trunc(value) ? with_thousands(value, 0) : significant(value);
 }
 
 std::string value_text(const MetricRow& /*row*/, double value) { return significant(value); }
-
-std::string status_text(Status status) {
-    std::string text(name_of(status));
-    std::ranges::replace(text, '_', ' ');
-    return text;
-}
 
 /// The margin of a mean: as a share of it, unless that is 0.
 std::string margin_text(double mean, const Spread& spread) {
@@ -53,11 +48,11 @@ Figure figure_of(const Row& row, std::size_t runs) {
     if (row.value && row.spread && row.spread->values.size() < runs) {
         remarks.push_back(fmt::format("measured in {} of {} runs", row.spread->values.size(), runs));
     }
-    const bool doubtful = row.status == Status::mixed || row.status == Status::out_of_range;
+    const bool doubtful = is_doubtful(row.status);
     if (doubtful) {
-        remarks.push_back(status_text(row.status));
+        remarks.push_back(status_words(row.status));
     }
-    return {row.value, row.value ? value_text(row, *row.value) : status_text(row.status),
+    return {row.value, row.value ? value_text(row, *row.value) : status_words(row.status),
             row.value && row.spread ? margin_text(*row.value, *row.spread) : "", joined(remarks, "; "), doubtful};
 }
 
@@ -136,6 +131,16 @@ std::string_view kernel_time_text(KernelTime time) {
 
 }  // namespace
 
+std::string count(std::uint64_t number) { return with_thousands(std::to_string(number)); }
+
+std::string status_words(Status status) {
+    std::string text(name_of(status));
+    std::ranges::replace(text, '_', ' ');
+    return text;
+}
+
+std::string unwrapped(std::string_view text) { return joined(wrapped(text, unlimited_width), " "); }
+
 std::string significant(double value) {
     const double size = std::abs(value);
     if (size != 0 && (size < 1e-6 || size >= 1e18)) {
@@ -153,13 +158,17 @@ std::string label(const MetricRow& row) { return with_mode(row.name, row.mode); 
 std::vector<std::string> distinct_labels(const std::vector<EventRow>& rows) { return labels_of(rows); }
 std::vector<std::string> distinct_labels(const std::vector<MetricRow>& rows) { return labels_of(rows); }
 
-std::string title(const Report& report) {
-    std::string subject = report.target;
-    if (!report.command.empty()) {
-        subject = (report.attached ? subject + " during '" : "'") + joined(report.command, " ") + "'";
+std::string subject(const Report& report) {
+    if (report.command.empty()) {
+        return report.target;
     }
-    return fmt::format("{}{}{} on {}", report.simulated ? "Simulated counts" : "Counts", subject.empty() ? "" : " for ",
-                       subject, report.cpu);
+    return (report.attached ? report.target + " during '" : "'") + joined(report.command, " ") + "'";
+}
+
+std::string title(const Report& report) {
+    const std::string what = subject(report);
+    return fmt::format("{}{}{} on {}", report.simulated ? "Simulated counts" : "Counts", what.empty() ? "" : " for ",
+                       what, report.cpu);
 }
 
 std::string title(const Topdown& tree, const Sample& sample) {
@@ -168,10 +177,10 @@ std::string title(const Topdown& tree, const Sample& sample) {
 }
 
 std::string use(const RegionUse& region) {
-    const auto count = [](std::uint64_t number, std::string_view noun) {
-        return fmt::format("{} {}{}", with_thousands(std::to_string(number)), noun, number == 1 ? "" : "s");
+    const auto several = [](std::uint64_t number, std::string_view noun) {
+        return fmt::format("{} {}{}", count(number), noun, number == 1 ? "" : "s");
     };
-    return fmt::format("{} on {}, {} s", count(region.calls, "call"), count(region.threads, "thread"),
+    return fmt::format("{} on {}, {} s", several(region.calls, "call"), several(region.threads, "thread"),
                        with_thousands(region.seconds, 6));
 }
 
@@ -192,7 +201,7 @@ std::vector<Notice> notices(const Report& report) {
 }
 
 std::string sentence(const Notice& notice) {
-    return joined(wrapped(notice.cause + (notice.remedy.empty() ? "" : ": ") + notice.remedy, SIZE_MAX), " ");
+    return unwrapped(notice.cause + (notice.remedy.empty() ? "" : ": ") + notice.remedy);
 }
 
 }  // namespace evkit::tools::phrases

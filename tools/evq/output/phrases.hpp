@@ -2,6 +2,7 @@
 #pragma once
 
 #include <cstddef>
+#include <cstdint>
 #include <optional>
 #include <string>
 #include <string_view>
@@ -12,6 +13,18 @@
 namespace evkit::tools::phrases {
 
 inline constexpr std::string_view simulated = "These numbers are simulated, not measured on hardware.";
+
+/// `1,234,567`, exact even beyond 2^53.
+std::string count(std::uint64_t number);
+
+/// `not counted`
+std::string status_words(Status status);
+
+/// Whether a value of this status may mislead.
+inline bool is_doubtful(Status status) { return status == Status::mixed || status == Status::out_of_range; }
+
+/// Its lines joined by spaces, and harmless.
+std::string unwrapped(std::string_view text);
 
 /// At least three significant digits, so that a small value never reads as 0.
 std::string significant(double value);
@@ -36,6 +49,9 @@ std::string label(const MetricRow& row);
 /// Labels that tell a sample's rows apart: with the core type or the group where the name is not enough.
 std::vector<std::string> distinct_labels(const std::vector<EventRow>& rows);
 std::vector<std::string> distinct_labels(const std::vector<MetricRow>& rows);
+
+/// `'make'`, or `thread 12 during 'sleep 1'`. Empty if the report does not say.
+std::string subject(const Report& report);
 
 /// `Counts for 'make' on neoverse-n1`
 std::string title(const Report& report);

@@ -123,7 +123,7 @@ private:
             text += fmt::format("{:{}}- {}{}\n", "", 2 * depth, markdown::escaped(line),
                                 tree.bottleneck == at ? " **(bottleneck)**" : "");
         }
-        text += '\n' + markdown::escaped(joined(wrapped(tree.explanation, unlimited_width), " ")) + '\n';
+        text += '\n' + markdown::escaped(phrases::unwrapped(tree.explanation)) + '\n';
         const std::string command = next_command(tree, tree_settings_);
         return command.empty() ? text : text + "\n    " + harmless(command) + '\n';
     }

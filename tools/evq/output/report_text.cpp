@@ -84,7 +84,7 @@ private:
     void write_columns() {
         const std::vector<Sample> samples = std::exchange(columns_, {});
         if (samples.size() > 1) {
-            const std::vector<std::string> earlier_notes = notes_;
+            const Footnotes earlier_notes = notes_;
             const Grid grid = side_by_side(Sheet(samples, runs_));
             const auto fits = [&](const std::string& line) { return display_width(line) <= terminal_.width; };
             if (std::ranges::all_of(wrapped(grid.render({}, 2), unlimited_width), fits)) {
@@ -223,11 +223,7 @@ private:
     std::string note_marks(const std::vector<std::string>& notes) {
         std::string marks;
         for (const std::string& note : notes) {
-            const auto place = static_cast<std::size_t>(std::ranges::find(notes_, note) - notes_.begin());
-            if (place == notes_.size()) {
-                notes_.push_back(note);
-            }
-            marks += fmt::format("[{}]", place + 1);
+            marks += fmt::format("[{}]", notes_.number(note));
         }
         return marks;
     }
@@ -259,8 +255,8 @@ private:
 
     [[nodiscard]] std::string footnotes() const {
         Grid grid;
-        for (std::size_t i = 0; i < notes_.size(); ++i) {
-            grid.add_row({{fmt::format("[{}]", i + 1), Style::faint}, {notes_[i]}});
+        for (std::size_t i = 0; i < notes_.all().size(); ++i) {
+            grid.add_row({{fmt::format("[{}]", i + 1), Style::faint}, {notes_.all()[i]}});
         }
         return grid.render(terminal_, 0);
     }
@@ -278,7 +274,7 @@ private:
     std::size_t runs_ = 0;
     bool side_by_side_ = false;
     std::vector<Sample> columns_;  ///< They wait for the last file.
-    std::vector<std::string> notes_;
+    Footnotes notes_;
     std::vector<Omission> omissions_;
 };
 

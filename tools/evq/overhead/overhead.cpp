@@ -17,6 +17,7 @@
 #include "tools/evq/number_option.hpp"
 #include "tools/evq/output/cpu.hpp"
 #include "tools/evq/output/notices.hpp"
+#include "tools/evq/output/phrases.hpp"
 #include "tools/evq/overhead/trials.hpp"
 #include "tools/evq/request_options.hpp"
 
@@ -92,9 +93,8 @@ std::string overheads_as_text(const Overheads& overheads, const Cpu& cpu, const 
     for (const auto& [cause, remedy] : overheads.notices) {
         remarks += paragraph("Note: " + cause + (remedy.empty() ? "" : "; " + remedy), 0, terminal.width);
     }
-    const std::string title =
-        fmt::format("{} back-to-back reads{}{} on {}", with_thousands(std::to_string(overheads.samples)),
-                    overheads.events.empty() ? "" : " of ", joined(overheads.events), cpu.name());
+    const std::string title = fmt::format("{} back-to-back reads{}{} on {}", phrases::count(overheads.samples),
+                                          overheads.events.empty() ? "" : " of ", joined(overheads.events), cpu.name());
     const std::string method = fmt::format(
         "Each figure includes one read of the clock that timed it, which ticks every {:.3g} ns.", overheads.tick_ns);
     return terminal.paint(Style::strong, harmless(title)) + "\n\n" + grid.render(terminal, 2) + '\n' +

@@ -122,7 +122,7 @@ private:
                              std::uint64_t samples) const {
         std::string title = frame.name + (frame.module.empty() ? "" : " in " + last_part(frame.module));
         title += ": " + share_text(width);
-        title += result_.run.simulated ? "" : ", " + with_thousands(std::to_string(samples)) + " samples";
+        title += result_.run.simulated ? "" : ", " + phrases::count(samples) + " samples";
         const std::string place =
             fmt::format("top:{}px;left:{:.4f}%;width:{:.4f}%", depth * frame_height, 100 * left, 100 * width);
         return html::element("div", {{"class", tint_of(frame.module)}, {"style", place}, {"title", title}}, frame.name);
@@ -209,10 +209,8 @@ Markup totals_markup(const Result& result) {
 
 std::string as_html(const Result& result) {
     const Report& run = result.run;
-    const auto if_sampled = [&](std::uint64_t count) {
-        return run.simulated ? "" : with_thousands(std::to_string(count));
-    };
-    Markup body = run.simulated ? html::banner(simulated_warning) : Markup();
+    const auto if_sampled = [&](std::uint64_t count) { return run.simulated ? "" : phrases::count(count); };
+    Markup body = run.simulated ? html::banner(phrases::simulated) : Markup();
     body += html::facts({{"Backend", run.backend},
                          {"Elapsed", with_thousands(run.elapsed_seconds.value_or(0), 3) + " s"},
                          {"Samples", if_sampled(result.samples())},

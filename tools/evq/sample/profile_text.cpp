@@ -84,7 +84,7 @@ std::string as_text(const Result& result) {
     const Report& run = result.run;
     std::string text = '\n' + terminal.paint(Style::strong, harmless(title_of(result))) + '\n';
     if (run.simulated) {
-        text += terminal.paint(Style::warning, simulated_warning) + '\n';
+        text += terminal.paint(Style::warning, phrases::simulated) + '\n';
     }
     text += '\n' + rows_text(result) + paragraph(legend_of(result), 2, terminal.prose_width()) + '\n';
 
@@ -95,7 +95,7 @@ std::string as_text(const Result& result) {
     text += totals.render(terminal, 2);
     text += fmt::format("\n  {} s elapsed", with_thousands(run.elapsed_seconds.value_or(0), 6));
     text += run.simulated ? " (with the simulator's own work)"
-                          : fmt::format(", {} lost", with_thousands(std::to_string(result.profile.lost)));
+                          : fmt::format(", {} lost", phrases::count(result.profile.lost));
     text += run.exit_status.value_or(0) != 0 ? fmt::format(", exit status {}\n", run.exit_status.value_or(0)) : "\n";
     const std::string notices = notices_as_text(run, terminal);
     return notices.empty() ? text : text + '\n' + notices;

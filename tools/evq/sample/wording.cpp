@@ -9,12 +9,10 @@
 
 #include "runtime/base/text.hpp"
 #include "tools/common/text.hpp"
-#include "tools/evq/output/cpu.hpp"
+#include "tools/evq/output/phrases.hpp"
 
 namespace evkit::tools::sample {
 namespace {
-
-std::string count_text(std::uint64_t count) { return with_thousands(std::to_string(count)); }
 
 /// Three significant digits, down to a ten-thousandth.
 std::string figure_text(double value) {
@@ -26,8 +24,7 @@ std::string figure_text(double value) {
 }
 
 std::string metric_text(const MetricRow& row) {
-    const bool doubtful = row.status == Status::mixed || row.status == Status::out_of_range;
-    return row.value ? figure_text(*row.value) + (doubtful ? "?" : "") : "-";
+    return row.value ? figure_text(*row.value) + (phrases::is_doubtful(row.status) ? "?" : "") : "-";
 }
 
 std::string remarks_on(const Quantity& quantity, bool simulated) {
@@ -35,9 +32,9 @@ std::string remarks_on(const Quantity& quantity, bool simulated) {
     if (!event.value || simulated) {
         return event.reason;
     }
-    std::string text = fmt::format("{} sample{}", count_text(quantity.samples), quantity.samples == 1 ? "" : "s");
-    text += quantity.stream.period != 0 ? ", one in " + count_text(quantity.stream.period)
-                                        : " at " + count_text(quantity.stream.frequency) + " Hz";
+    std::string text = fmt::format("{} sample{}", phrases::count(quantity.samples), quantity.samples == 1 ? "" : "s");
+    text += quantity.stream.period != 0 ? ", one in " + phrases::count(quantity.stream.period)
+                                        : " at " + phrases::count(quantity.stream.frequency) + " Hz";
     text += quantity.stream.precision > 0 ? ", precise" : "";
     text += event.mode != Mode::all ? fmt::format(", {} mode", name_of(event.mode)) : "";
     if (event.status == Status::scaled) {
@@ -108,11 +105,8 @@ std::string share_text(std::optional<double> share) {
 
 std::string title_of(const Result& result) {
     const Report& run = result.run;
-    std::string subject = run.target;
-    if (!run.command.empty()) {
-        subject = (run.attached ? subject + " during '" : "'") + joined(run.command, " ") + "'";
-    }
-    return fmt::format("{} of {} on {}", run.simulated ? "Simulated profile" : "Profile", subject, run.cpu);
+    return fmt::format("{} of {} on {}", run.simulated ? "Simulated profile" : "Profile", phrases::subject(run),
+                       run.cpu);
 }
 
 Sheet row_sheet(const Result& result) {
@@ -134,7 +128,7 @@ Sheet row_sheet(const Result& result) {
                       [&](const Row& row) { return metric_text(row.figures.metrics[index]); });
         }
     }
-    sheet.add("samples", [&](const Row& row) { return result.run.simulated ? "" : count_text(row.samples); });
+    sheet.add("samples", [&](const Row& row) { return result.run.simulated ? "" : phrases::count(row.samples); });
     add_subject(sheet, result.table.by);
     return std::move(sheet).finish();
 }
@@ -164,7 +158,7 @@ std::string legend_of(const Result& result) {
     }
     std::string text = fmt::format("Sorted by share of {}.", result.weigher.quantities()[table.ranking].counted.name);
     if (table.more_rows > 0) {
-        text += fmt::format(" {} more row{} shown with --top 0.", count_text(table.more_rows),
+        text += fmt::format(" {} more row{} shown with --top 0.", phrases::count(table.more_rows),
                             table.more_rows == 1 ? " is" : "s are");
     }
     bool withheld = false;

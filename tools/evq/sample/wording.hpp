@@ -18,8 +18,6 @@ struct Sheet {
     std::size_t numbers = 0;
 };
 
-inline constexpr std::string_view simulated_warning = "These numbers are simulated, not measured on hardware.";
-
 /// A path less its folders.
 std::string last_part(const std::string& path);
 

@@ -42,7 +42,7 @@ Markup definition_of(const Sheet::Line& line, const Glossary& glossary) {
             places[meaning.formula].push_back(place);
         }
     }
-    Markup content = joined(wrapped(meanings.front().description, unlimited_width), " ");
+    Markup content = phrases::unwrapped(meanings.front().description);
     for (const auto& [formula, where] : places) {
         content += formula_line(places.size() > 1 ? joined(where) + ": " : "", formula);
     }
@@ -60,7 +60,7 @@ Markup facts_of(const Report& report, std::size_t intervals) {
     return facts({{"CPU", report.cpu + (source != sources.end() ? source->second : "")},
                   {"CPU id", report.cpu_id},
                   {"Counted by", report.backend},
-                  {"Intervals", intervals > 0 ? with_thousands(std::to_string(intervals)) : ""},
+                  {"Intervals", intervals > 0 ? phrases::count(intervals) : ""},
                   {"Command", cut ? joined(report.command, " ") : ""}});
 }
 
@@ -109,7 +109,7 @@ private:
     static Markup notice_list(const Report& report) {
         Markup items;
         for (const Notice& notice : phrases::notices(report)) {
-            Markup item = joined(wrapped(notice.cause, unlimited_width), " ");
+            Markup item = phrases::unwrapped(notice.cause);
             for (const std::string& line : wrapped(notice.remedy, unlimited_width)) {
                 item += tag("div", line, "faint");
             }

@@ -66,7 +66,7 @@ public:
 private:
     static std::string first_sentence(const std::string& text) {
         const std::size_t end = text.find(". ");
-        return joined(wrapped(text.substr(0, end == std::string::npos ? end : end + 1), unlimited_width), " ");
+        return phrases::unwrapped(text.substr(0, end == std::string::npos ? end : end + 1));
     }
 
     [[nodiscard]] std::optional<double> share(std::size_t at) const {
