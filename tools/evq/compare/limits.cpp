@@ -6,7 +6,6 @@
 #include <cmath>
 #include <cstddef>
 #include <string_view>
-#include <utility>
 
 #include "runtime/base/text.hpp"
 #include "tools/evq/compare/wording.hpp"
@@ -103,15 +102,11 @@ GateResult judge_regression(const RegressionLimit& limit, const Comparison& comp
         return {limit.text, false, exit_text('A', comparison.sides[0]) + " and " + exit_text('B', comparison.sides[1])};
     }
     const auto fails = [&](const Change* change) { return !within_regression_limit(limit, *change); };
-    const auto failures = std::ranges::count_if(named, fails);
+    const auto failures = static_cast<std::size_t>(std::ranges::count_if(named, fails));
     const Change& shown = failures > 0 ? **std::ranges::find_if(named, fails) : *named.front();
     const bool hybrid = std::ranges::any_of(named, [&](const Change* other) { return other->a.pmu != shown.a.pmu; });
-    std::string detail = regression_detail(shown, failures == 0, hybrid);
-    if (named.size() > 1) {
-        detail += failures > 0 ? fmt::format("; {} of {} values fail", failures, named.size())
-                               : fmt::format("; all {} values pass", named.size());
-    }
-    return {limit.text, failures == 0, std::move(detail)};
+    return {limit.text, failures == 0,
+            regression_detail(shown, failures == 0, hybrid) + tally_text(failures, named.size())};
 }
 
 }  // namespace evkit::tools

@@ -154,10 +154,7 @@ std::vector<GateResult> AssertingWriter::results() const {
     std::vector<GateResult> results;
     for (const Tally& tally : tallies_) {
         std::string detail = tally.values > 0 ? tally.detail : "the report has no " + tally.assertion.name;
-        if (tally.values > 1) {
-            detail += tally.failures > 0 ? fmt::format("; {} of {} values fail", tally.failures, tally.values)
-                                         : fmt::format("; all {} values pass", tally.values);
-        }
+        detail += tally_text(tally.failures, tally.values);
         results.push_back({tally.assertion.text, tally.values > 0 && tally.failures == 0, std::move(detail)});
     }
     return results;

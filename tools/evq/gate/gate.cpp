@@ -34,6 +34,14 @@ bool names_a_metric(const Cpu& cpu, const std::string& name) {
 
 }  // namespace
 
+std::string tally_text(std::size_t failures, std::size_t values) {
+    if (values < 2) {
+        return {};
+    }
+    return failures > 0 ? fmt::format("; {} of {} values fail", failures, values)
+                        : fmt::format("; all {} values pass", values);
+}
+
 std::string gate_sentence(const GateResult& result) {
     return fmt::format("the gate '{}' {}: {}", result.rule, result.passed ? "passed" : "failed", result.detail);
 }

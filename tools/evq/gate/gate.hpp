@@ -1,6 +1,7 @@
 // What `--assert` and `--max-regression` have in common.
 #pragma once
 
+#include <cstddef>
 #include <optional>
 #include <string>
 #include <vector>
@@ -17,6 +18,9 @@ struct GateResult {
     bool passed = false;
     std::string detail;
 };
+
+/// `; 2 of 5 values fail`, to end a detail. Empty unless there are several values.
+std::string tally_text(std::size_t failures, std::size_t values);
 
 std::string gate_sentence(const GateResult& result);
 
