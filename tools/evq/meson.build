@@ -26,6 +26,7 @@ evq_report_sources = files(
   'output/sheet.cpp',
   'output/spool.cpp',
   'output/statistics.cpp',
+  'output/topdown.cpp',
   'output/topdown_json.cpp',
   'output/topdown_text.cpp',
   'plan/emit.cpp',
