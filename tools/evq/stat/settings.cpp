@@ -163,22 +163,6 @@ void read_reruns(const Arguments& arguments, Settings& settings) {
     }
 }
 
-Notice unsupported_target(Target::Kind wanted, const Capabilities& backend) {
-    using Way = std::pair<Target::Kind, std::string_view>;
-    Notice notice;
-    for (const auto& [kind, words] :
-         {Way{Target::Kind::command, "a command that it starts (evq stat -- COMMAND)"},
-          Way{Target::Kind::process, "a running process (-p)"}, Way{Target::Kind::thread, "a running thread (-t)"},
-          Way{Target::Kind::cpus, "whole CPUs (-a, -C)"}}) {
-        if (kind == wanted) {
-            notice.cause = fmt::format("the {} backend cannot count {}", backend.name, words);
-        } else if (backend.support(kind) != Support::none) {
-            notice.remedy.append(notice.remedy.empty() ? "it can count " : " or ").append(words);
-        }
-    }
-    return notice;
-}
-
 }  // namespace
 
 Settings run_settings_of(const Arguments& arguments, std::string_view verb) {
@@ -201,21 +185,6 @@ Settings settings_of(const Arguments& arguments) {
     settings.split = split_of(arguments, settings.kind);
     read_reruns(arguments, settings);
     return settings;
-}
-
-std::optional<Notice> shortfall(const Settings& settings, const Capabilities& backend) {
-    if (backend.support(settings.kind) == Support::none) {
-        return unsupported_target(settings.kind, backend);
-    }
-    if (settings.regions && backend.own_thread == Support::none) {
-        return Notice{fmt::format("the {} backend cannot count a program's regions", backend.name),
-                      backend.simulated ? "leave out --simulate" : "leave out --regions"};
-    }
-    if (!backend.live && (settings.timing.interval || settings.timing.paused || settings.control)) {
-        return Notice{fmt::format("the {} backend has its counts only when the run is over", backend.name),
-                      "leave out -I, --delay and --control to count the whole run"};
-    }
-    return std::nullopt;
 }
 
 }  // namespace evkit::tools

@@ -65,7 +65,4 @@ Settings settings_of(const Arguments& arguments);
 /// Only the target, `--timeout`, `--delay` and `--control`, for another command that has those.
 Settings run_settings_of(const Arguments& arguments, std::string_view verb);
 
-/// What a backend cannot do of this, with the nearest thing that it can.
-std::optional<Notice> shortfall(const Settings& settings, const Capabilities& backend);
-
 }  // namespace evkit::tools

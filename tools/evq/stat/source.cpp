@@ -1,5 +1,9 @@
 #include "tools/evq/stat/source.hpp"
 
+#include <fmt/core.h>
+
+#include <optional>
+#include <string_view>
 #include <utility>
 
 #include "runtime/backends/cachegrind/backend.hpp"
@@ -7,6 +11,38 @@
 
 namespace evkit::tools {
 namespace {
+
+Notice unsupported_target(Target::Kind wanted, const Capabilities& backend) {
+    using Way = std::pair<Target::Kind, std::string_view>;
+    Notice notice;
+    for (const auto& [kind, words] :
+         {Way{Target::Kind::command, "a command that it starts (evq stat -- COMMAND)"},
+          Way{Target::Kind::process, "a running process (-p)"}, Way{Target::Kind::thread, "a running thread (-t)"},
+          Way{Target::Kind::cpus, "whole CPUs (-a, -C)"}}) {
+        if (kind == wanted) {
+            notice.cause = fmt::format("the {} backend cannot count {}", backend.name, words);
+        } else if (backend.support(kind) != Support::none) {
+            notice.remedy.append(notice.remedy.empty() ? "it can count " : " or ").append(words);
+        }
+    }
+    return notice;
+}
+
+/// With the nearest thing that the backend can do.
+std::optional<Notice> missing_capability(const Settings& settings, const Capabilities& backend) {
+    if (backend.support(settings.kind) == Support::none) {
+        return unsupported_target(settings.kind, backend);
+    }
+    if (settings.regions && backend.own_thread == Support::none) {
+        return Notice{fmt::format("the {} backend cannot count a program's regions", backend.name),
+                      backend.simulated ? "leave out --simulate" : "leave out --regions"};
+    }
+    if (!backend.live && (settings.timing.interval || settings.timing.paused || settings.control)) {
+        return Notice{fmt::format("the {} backend has its counts only when the run is over", backend.name),
+                      "leave out -I, --delay and --control to count the whole run"};
+    }
+    return std::nullopt;
+}
 
 cachegrind::Geometry geometry_of(const Arguments& arguments) {
     cachegrind::Geometry geometry;
@@ -50,7 +86,7 @@ Source preferred_source(const Context& context, const Arguments& arguments, cons
         reason = obstacle->cause;
     }
     auto simulator = cachegrind::make_backend(geometry, reason);
-    auto missing = shortfall(settings, simulator->capabilities());
+    auto missing = missing_capability(settings, simulator->capabilities());
     if (!missing) {
         missing = simulator->obstacle();
     }
@@ -72,7 +108,7 @@ Source choose_source(const Context& context, const Arguments& arguments, const S
         native_backend()->force_lock();
     }
     Source source = preferred_source(context, arguments, settings);
-    if (const auto missing = shortfall(settings, source.backend->capabilities())) {
+    if (const auto missing = missing_capability(settings, source.backend->capabilities())) {
         throw Error(Error::Kind::not_supported, missing->cause, missing->remedy);
     }
     return source;
