@@ -118,8 +118,7 @@ std::array<Side, 2> measured_sides(const Arguments& arguments, const std::vector
         Tabulator tabulator(request, fitted.plan, extent, source.cpu.constants,
                             !source.backend->capabilities().simulated);
         KeptReport kept;
-        Reporter reporter(opening_report(arguments, source, contender.settings, extent), contender.settings, tabulator,
-                          kept);
+        Reporter reporter(opening_report(source, contender.settings, extent), contender.settings, tabulator, kept);
         for (const Measurement& run : contender.runs) {
             reporter.add_run(run);
         }

@@ -5,9 +5,11 @@ evq_sources += files(
   'profile_html.cpp',
   'profile_json.cpp',
   'profile_text.cpp',
+  'quality.cpp',
   'sample.cpp',
   'table.cpp',
   'weigher.cpp',
+  'wishes.cpp',
   'wording.cpp',
 )
 if host_machine.system() == 'linux'

@@ -14,7 +14,6 @@ struct Result {
     const sampling::Profile& profile;
     const Weigher& weigher;
     const Table& table;
-    bool stacks = false;
     std::uint64_t least_samples = 0;
     Terminal terminal;
 

@@ -1,9 +1,7 @@
 // evq sample: finds where in a program the events happen.
-#include <fmt/core.h>
-
-#include <algorithm>
 #include <array>
 #include <memory>
+#include <optional>
 #include <string>
 #include <utility>
 #include <vector>
@@ -12,15 +10,14 @@
 #include "runtime/sampling/sampler.hpp"
 #include "tools/common/output.hpp"
 #include "tools/evq/commands.hpp"
-#include "tools/evq/number_option.hpp"
 #include "tools/evq/output/destination.hpp"
 #include "tools/evq/output/notices.hpp"
 #include "tools/evq/request_options.hpp"
 #include "tools/evq/reserve.hpp"
-#include "tools/evq/sample/result.hpp"
+#include "tools/evq/sample/quality.hpp"
 #include "tools/evq/sample/symbols.hpp"
+#include "tools/evq/sample/wishes.hpp"
 #include "tools/evq/stat/measure.hpp"
-#include "tools/evq/stat/passes.hpp"
 #include "tools/evq/stat/scopes.hpp"
 #include "tools/evq/stat/setup.hpp"
 #include "tools/evq/stat/signals.hpp"
@@ -73,72 +70,6 @@ constexpr std::array sample_examples{
     Example{"evq sample -a --by module --timeout 2s", "The whole system, with the kernel."},
 };
 
-struct Layout {
-    std::string_view name;
-    std::string (*write)(const Result&);
-    std::size_t rows = 0;  ///< How many it shows unasked; 0 for all.
-    bool wants_stacks = false;
-    bool has_notices = true;
-};
-
-constexpr std::array layouts{
-    Layout{.name = "text", .write = as_text, .rows = 25},
-    Layout{.name = "json", .write = as_json},
-    Layout{.name = "csv", .write = as_csv, .has_notices = false},
-    Layout{.name = "folded", .write = as_folded, .rows = 1, .wants_stacks = true, .has_notices = false},
-    Layout{.name = "html", .write = as_html, .rows = 200, .wants_stacks = true},
-};
-
-/// What the command line asks, beyond its target and its events.
-struct Wishes {
-    Layout layout;
-    By by = By::function;
-    std::size_t rows = 0;
-    std::uint64_t least_samples = 0;
-    sampling::Options options;
-};
-
-Wishes wishes_of(const Arguments& arguments) {
-    constexpr std::uint64_t most = 1'000'000'000;
-    const std::string format = format_name(arguments);
-    if (arguments.has("frequency") && arguments.has("period")) {
-        throw UsageError("--frequency and --period cannot be combined");
-    }
-    Wishes wishes{.layout = *std::ranges::find(layouts, format, &Layout::name)};
-    wishes.by =
-        static_cast<By>(std::ranges::find(by_names, arguments.value("by").value_or("function")) - by_names.begin());
-    const auto rows = number_option<std::size_t>(arguments, "top", 0, most).value_or(wishes.layout.rows);
-    wishes.rows = rows != 0 ? rows : SIZE_MAX;
-    wishes.least_samples = number_option<std::uint64_t>(arguments, "min-samples", 0, most).value_or(20);
-
-    sampling::Options& options = wishes.options;
-    options.frequency = number_option<std::uint64_t>(arguments, "frequency", 1, most).value_or(0);
-    options.suggested_periods = arguments.value("period") == "suggested";
-    if (!options.suggested_periods) {
-        options.period = number_option<std::uint64_t>(arguments, "period", 1, 1000 * most).value_or(0);
-    }
-    options.stacks = arguments.has("stacks") || wishes.layout.wants_stacks;
-    options.threads = wishes.by == By::thread;
-    options.buffer_bytes = number_option<std::size_t>(arguments, "buffer", 4, 1U << 20U).value_or(0) << 10U;
-    return wishes;
-}
-
-/// A simulation that was asked for must do all that is asked. One that `auto` chose does what it can.
-void fit_to_simulation(const Arguments& arguments, Wishes& wishes, std::vector<Notice>& notices) {
-    if (wishes.by != By::function && wishes.by != By::line) {
-        throw Error(Error::Kind::not_supported, "Cachegrind tells only functions and lines apart",
-                    "use --by function or --by line, or leave out --simulate");
-    }
-    if (arguments.has("stacks")) {
-        notices.push_back({"Cachegrind records no call stacks, so -g has no effect", ""});
-    }
-    if (arguments.has("frequency") || arguments.has("period")) {
-        notices.push_back({"Cachegrind attributes every event, so -F and --period have no effect", ""});
-    }
-    wishes.options.stacks = false;
-    wishes.least_samples = 0;
-}
-
 Choice choice_of(const Arguments& arguments, Backend& sampler, const Cpu& cpu) {
     const auto level = topdown_level(arguments);
     if (arguments.has("metrics") || arguments.has("events") || level) {
@@ -178,56 +109,11 @@ void try_sampling(const Cpu& cpu, const sampling::Options& options, const Plan& 
     const auto trial = sampler->open(plan, target);
 }
 
-std::vector<Notice> quality_notices(const sampling::Profile& profile, bool simulated) {
-    std::vector<Notice> notices;
-    if (profile.lost > 0) {
-        notices.push_back({fmt::format("{} records were lost to full buffers, so shares may be skewed", profile.lost),
-                           "sample less often, or raise --buffer"});
-    }
-    if (profile.throttled > 0) {
-        notices.push_back({fmt::format("the kernel throttled sampling {} time{}, and events went unseen meanwhile",
-                                       profile.throttled, profile.throttled == 1 ? "" : "s"),
-                           "lower -F, or lengthen --period"});
-    }
-    if (profile.stacks.empty() && !simulated) {
-        notices.push_back({"no sample was taken", "sample a longer run, raise -F, or shorten --period"});
-    }
-    return notices;
-}
-
-/// An interrupt that never came leaves no record of its loss.
-std::vector<Notice> shortfalls(const Weigher& weigher) {
-    constexpr std::uint64_t enough_samples = 10;
-    std::vector<Notice> notices;
-    for (const Quantity& quantity : weigher.quantities()) {
-        const double counted = quantity.counted.value.value_or(0);
-        if (quantity.samples >= enough_samples && quantity.sampled < counted / 2) {
-            notices.push_back({fmt::format("the samples of {} stand for only {:.0f}% of its count, and so do the rows",
-                                           quantity.counted.name, 100 * quantity.sampled / counted),
-                               ""});
-        }
-    }
-    return notices;
-}
-
-Report report_of(const Source& source, const Capabilities& sampler, const Settings& settings, const Extent& extent,
-                 const Measurement& run) {
-    return {.cpu = std::string(source.cpu.name()),
-            .cpu_id = source.cpu.id(),
-            .fallback = source.cpu.fallback(),
-            .backend = std::string(sampler.name),
-            .simulated = sampler.simulated,
-            .target = extent.words,
-            .command = settings.command,
-            .attached = settings.attached(),
-            .exit_status = run.outcome ? std::optional(run.outcome->status) : std::nullopt,
-            .elapsed_seconds = run.counts.time};
-}
-
 int sample_events(const Arguments& arguments) {
     const Settings settings = run_settings_of(arguments, "sample");
     Wishes wishes = wishes_of(arguments);
     const Context context(arguments);
+    sampling::Profile profile;  // It must outlive the sampler.
     Source source = choose_source(context, arguments, settings);
     const Extent extent =
         extent_of(settings, settings.kind == Target::Kind::cpus ? detect_topology() : std::vector<CpuPlace>(),
@@ -237,17 +123,16 @@ int sample_events(const Arguments& arguments) {
         source.cpu.constants["core_wide"] = 0;
     }
     const Constants& constants = source.cpu.constants;
-    std::vector<Notice> notices = source.notices;
 
-    sampling::Profile profile;
     const bool simulated = source.backend->capabilities().simulated;
     if (simulated) {
-        fit_to_simulation(arguments, wishes, notices);
+        fit_to_simulation(arguments, wishes, source.notices);
     }
-    const auto sampler = simulated ? sampling::cachegrind_sampler(std::move(source.backend), profile)
-                                   : sampling::native_sampler(source.cpu, wishes.options, profile);
-    const Choice choice = choice_of(arguments, *sampler, source.cpu);
-    const FittedPlan fitted = fit_plan(*sampler, source.cpu, choice.request, settings.kind,
+    source.backend = simulated ? sampling::cachegrind_sampler(std::move(source.backend), profile)
+                               : sampling::native_sampler(source.cpu, wishes.options, profile);
+    Backend& sampler = *source.backend;
+    const Choice choice = choice_of(arguments, sampler, source.cpu);
+    const FittedPlan fitted = fit_plan(sampler, source.cpu, choice.request, settings.kind,
                                        without_reserved(arguments.values("reserve"), source.cpu, choice.request));
     check_sort(arguments, choice, fitted.plan, constants);
     // In this order, a mistake leaves an old report in place, and a bad -o costs no run.
@@ -264,9 +149,13 @@ int sample_events(const Arguments& arguments) {
     Measurement run;
     {
         const SignalRelay relay(!settings.command.empty());
-        run = measure(*sampler, fitted.plan, settings, control.get());
+        run = measure(sampler, fitted.plan, settings, control.get());
     }
-    for (const auto& more : {choice.notices, fitted.notices, run.notices, quality_notices(profile, simulated)}) {
+    Report report = opening_report(source, settings, extent);
+    report.exit_status = run.outcome ? std::optional(run.outcome->status) : std::nullopt;
+    report.elapsed_seconds = run.counts.time;
+    std::vector<Notice>& notices = report.notices;
+    for (const auto& more : {choice.notices, fitted.notices, run.notices, loss_notices(profile, simulated)}) {
         add_notices(notices, more);
     }
     if (control && control->complaint()) {
@@ -280,15 +169,12 @@ int sample_events(const Arguments& arguments) {
         add_notices(notices, name_locations(profile, wishes.by == By::line || wishes.by == By::address));
     }
 
-    Report report = report_of(source, sampler->capabilities(), settings, extent, run);
-    report.notices = std::move(notices);
     const Weigher weigher(choice, fitted.plan, run.counts.parts.front().readings, constants, profile,
                           wishes.least_samples);
-    add_notices(report.notices, shortfalls(weigher));
+    add_notices(notices, shortfall_notices(weigher));
     const Table table = tabulate(profile, weigher, wishes.by, ranking_of(weigher.quantities(), arguments.value("sort")),
                                  wishes.options.stacks, wishes.rows);
-    output.write(wishes.layout.write(
-        {report, profile, weigher, table, wishes.options.stacks, wishes.least_samples, output.terminal()}));
+    output.write(wishes.layout.write({report, profile, weigher, table, wishes.least_samples, output.terminal()}));
     output.close();
     if (!wishes.layout.has_notices && path) {
         Output errors = Output::standard_error();

@@ -3,7 +3,6 @@
 #include <algorithm>
 
 #include "tools/common/output.hpp"
-#include "tools/evq/topdown_options.hpp"
 
 namespace evkit::tools {
 
@@ -25,8 +24,7 @@ Extent settle_extent(const Context& context, const Arguments& arguments, const S
     return extent;
 }
 
-Report opening_report(const Arguments& arguments, const Source& source, const Settings& settings,
-                      const Extent& extent) {
+Report opening_report(const Source& source, const Settings& settings, const Extent& extent) {
     const auto backend = source.backend->capabilities();
     Report report{.cpu = std::string(source.cpu.name()),
                   .cpu_id = source.cpu.id(),
@@ -37,9 +35,7 @@ Report opening_report(const Arguments& arguments, const Source& source, const Se
                   .command = settings.command,
                   .attached = settings.attached(),
                   .constants = source.cpu.constants,
-                  .notices = source.notices,
-                  .table_options = table_options(arguments),
-                  .verbose = arguments.has("verbose")};
+                  .notices = source.notices};
     report.constants.insert(extent.constants.begin(), extent.constants.end());
     for (const Extent::Part& part : extent.parts) {
         if (!part.scope.name.empty()) {

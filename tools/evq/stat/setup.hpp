@@ -13,7 +13,7 @@ namespace evkit::tools {
 Extent settle_extent(const Context& context, const Arguments& arguments, const Settings& settings, Cpu& cpu);
 
 /// What is known before the run.
-Report opening_report(const Arguments& arguments, const Source& source, const Settings& settings, const Extent& extent);
+Report opening_report(const Source& source, const Settings& settings, const Extent& extent);
 
 std::vector<Notice> caveats(const Source& source, const Extent& extent, const Tabulator& tabulator);
 

@@ -123,7 +123,10 @@ int count_events(const Arguments& arguments) {
     Tabulator tabulator(request, fitted.plan, extent, source.cpu.constants, timed);
     const auto writer = format.writer(output.sink(glossary_of(source.cpu, request)));
     AssertingWriter gate(assertions, AssertingWriter::Gap::other_scope, *writer);
-    Reporter reporter(opening_report(arguments, source, settings, extent), settings, tabulator, gate);
+    Report report = opening_report(source, settings, extent);
+    report.table_options = table_options(arguments);
+    report.verbose = arguments.has("verbose");
+    Reporter reporter(std::move(report), settings, tabulator, gate);
     Ending ending;
     {
         // It outlives every session, so that no signal ends evq before they have cleaned up.
@@ -145,7 +148,7 @@ int count_events(const Arguments& arguments) {
 
     const Outcome outcome = ending.outcome.value_or(Outcome());
     SignalRelay::share_fate(ending.interruption != 0 ? ending.interruption : outcome.signal);
-    // A report on standard error has the verdicts already, and one for a program must stay one document.
+    // A report for a program that goes to standard error must stay one document.
     const int verdict = gate_status(gate.results(), !arguments.has("output") && format.name != "text");
     if (ending.broken) {
         return exit_failed;
