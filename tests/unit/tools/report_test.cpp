@@ -11,7 +11,12 @@ namespace {
 
 std::string written(const Report& report, decltype(Format::writer) writer) {
     std::string text;
-    write_report(report, *writer({[&](std::string_view piece) { text += piece; }, {}}));
+    const auto format = writer({[&](std::string_view piece) { text += piece; }, {}});
+    format->begin(report);
+    for (const Sample& sample : report.samples) {
+        format->add(sample);
+    }
+    format->end(report);
     return text;
 }
 

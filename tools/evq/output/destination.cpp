@@ -83,9 +83,13 @@ Destination::Destination(const std::optional<std::string>& path, Output usual, c
 }
 
 Sink Destination::sink(Glossary glossary) {
-    Sink sink = output_ ? Sink::of(*output_)
-                        : Sink{.replace = [this](std::string_view text) { replace_file(replaced_, text); }};
-    sink.glossary = std::move(glossary);
+    Sink sink{.glossary = std::move(glossary)};
+    if (output_) {
+        sink.write = [&output = *output_](std::string_view text) { output.write(text); };
+        sink.terminal = output_->terminal();
+    } else {
+        sink.replace = [this](std::string_view text) { replace_file(replaced_, text); };
+    }
     return sink;
 }
 

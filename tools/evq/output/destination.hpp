@@ -5,6 +5,7 @@
 #include <string>
 #include <string_view>
 
+#include "tools/common/output.hpp"
 #include "tools/evq/output/formats.hpp"
 
 namespace evkit::tools {

@@ -30,11 +30,6 @@ struct Sink {
     Terminal terminal;
     std::function<void(std::string_view)> replace;  ///< If set, it takes whole documents, in place of `write`.
     Glossary glossary;                              ///< May be unset.
-
-    /// The output must outlive the sink.
-    static Sink of(Output& output) {
-        return {[&output](std::string_view text) { output.write(text); }, output.terminal()};
-    }
 };
 
 /// Takes one `begin`, any number of `add`, and one `end`. It ignores `Report::samples`, and keeps no reference.
@@ -54,14 +49,5 @@ public:
     /// The same report, now with the times, the exit status, the runs and every notice.
     virtual void end(const Report& report) = 0;
 };
-
-/// For a report that holds all its samples.
-inline void write_report(const Report& report, ReportWriter& writer) {
-    writer.begin(report);
-    for (const Sample& sample : report.samples) {
-        writer.add(sample);
-    }
-    writer.end(report);
-}
 
 }  // namespace evkit::tools

@@ -2,6 +2,8 @@
 
 #include <algorithm>
 
+#include "runtime/base/error.hpp"
+
 namespace evkit::tools {
 namespace {
 

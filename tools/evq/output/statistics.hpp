@@ -17,9 +17,9 @@ double mean_of(std::span<const double> values);
 /// Of at least two values, as an estimate for the population that they come from.
 double standard_deviation_of(std::span<const double> values);
 
-/// How many standard errors a two-sided interval reaches to each side, by Student's distribution.
+/// How many standard errors a confidence interval reaches to each side, by Student's distribution.
 /// The degrees of freedom are at least 1, and need not be whole.
-double student_factor(double degrees_of_freedom, double level = confidence_level);
+double student_factor(double degrees_of_freedom);
 
 Spread spread_of(std::vector<double> values);
 
