@@ -1,7 +1,6 @@
 // What `list`, `man` and `encode` say about a definition on one core type, whatever the format.
 #pragma once
 
-#include <optional>
 #include <string>
 #include <string_view>
 #include <vector>

@@ -1,7 +1,6 @@
 #include "tools/evq/eval/cells.hpp"
 
 #include <algorithm>
-#include <cstddef>
 
 namespace evkit::tools {
 

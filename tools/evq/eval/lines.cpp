@@ -55,8 +55,6 @@ Lines::Lines(const std::string& path)
     decode();
 }
 
-Lines::Lines(std::string name, std::string content) : name_(std::move(name)), buffer_(std::move(content)) { decode(); }
-
 void Lines::decode() {
     if (needs_decoding(buffer_)) {
         fill_whole();

@@ -15,9 +15,6 @@ public:
     /// `-` is standard input.
     explicit Lines(const std::string& path);
 
-    /// For a recording that is already in memory.
-    Lines(std::string name, std::string content);
-
     [[nodiscard]] const std::string& name() const { return name_; }
     [[nodiscard]] std::size_t number() const { return number_; }
 

@@ -72,19 +72,6 @@ std::string cpu_clash(const std::vector<OpenRecording>& sources, const Calculato
     return {};
 }
 
-class Collector final : public ReportWriter {
-public:
-    void begin(const Report& /*report*/) override {}
-    void add(const Sample& sample) override { whole.samples.push_back(sample); }
-    void end(const Report& report) override {
-        std::vector<Sample> samples = std::move(whole.samples);
-        whole = report;
-        whole.samples = std::move(samples);
-    }
-
-    Report whole;
-};
-
 }  // namespace
 
 /// Hands on the next moment of each source. False if all have ended.
@@ -232,12 +219,6 @@ Glossary Evaluation::glossary() const {
         }
         return meanings;
     };
-}
-
-Report load_report(const Arguments& arguments, const std::string& path) {
-    Collector collector;
-    Evaluation(arguments, {path}).write(collector);
-    return std::move(collector.whole);
 }
 
 }  // namespace evkit::tools

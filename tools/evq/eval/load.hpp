@@ -46,7 +46,4 @@ private:
     Report report_;
 };
 
-/// One recording or report with all its samples. With no `-m`, they have every metric that the counts allow.
-Report load_report(const Arguments& arguments, const std::string& path);
-
 }  // namespace evkit::tools

@@ -8,7 +8,6 @@
 
 #include "runtime/base/error.hpp"
 #include "tools/common/text.hpp"
-#include "tools/evq/eval/recording.hpp"
 #include "tools/evq/plan/emit.hpp"
 
 namespace evkit::tools {

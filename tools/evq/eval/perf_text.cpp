@@ -1,5 +1,4 @@
 // [time] [place [cpus]] count [unit] event [cgroup] [# metric] [( +- noise )] [(share)]
-#include <fmt/core.h>
 
 #include <algorithm>
 #include <cstddef>
