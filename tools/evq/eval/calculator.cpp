@@ -5,6 +5,7 @@
 
 #include "runtime/base/error.hpp"
 #include "tools/common/text.hpp"
+#include "tools/evq/eval/recording.hpp"
 #include "tools/evq/eval/spellings.hpp"
 #include "tools/evq/gate/gate.hpp"
 #include "tools/evq/output/statistics.hpp"
@@ -53,6 +54,11 @@ std::ptrdiff_t allowed_in(const Binding& binding) {
     return std::ranges::count_if(binding.metrics, &MatchedMetric::allowed);
 }
 
+/// A vendor's formula for events that the CPU lacks folds to 0, which says nothing of a tool's recording.
+bool is_folded_away(const MatchedMetric& matched) {
+    return matched.metric().events.empty() && matched.metric().definition.table->layer != tables::Layer::user;
+}
+
 }  // namespace
 
 Cpu Calculator::cpu_of(const Report& facts) const {
@@ -88,12 +94,29 @@ void Calculator::adopt_core_types(Binding& binding, const std::vector<EventRow>&
     }
 }
 
+bool Calculator::metrics_chosen() const { return arguments_->has("metrics") || topdown_level(*arguments_); }
+
 void Calculator::match(Binding& binding) const {
-    const auto level = topdown_level(*arguments_);
-    binding.request = resolve_request(binding.cpu, arguments_->values("metrics"), {}, level);
-    binding.metrics = arguments_->has("metrics") || level ? match_named(binding.cpu, *binding.columns, binding.request)
-                                                          : match_all(binding.cpu, *binding.columns);
+    binding.request = resolve_request(binding.cpu, arguments_->values("metrics"), {}, topdown_level(*arguments_));
+    binding.metrics = metrics_chosen() ? match_named(binding.cpu, *binding.columns, binding.request)
+                                       : match_all(binding.cpu, *binding.columns);
     match_gated(binding.cpu, *binding.columns, gated_, binding.metrics);
+}
+
+/// A tool picks its events by the scope, so where the file does not state that, the events tell.
+void Calculator::infer_scope(Binding& binding) const {
+    const auto core_wide = binding.cpu.constants.find("core_wide");
+    if (core_wide == binding.cpu.constants.end() || core_wide->second == 0) {
+        return;
+    }
+    const std::ptrdiff_t with_whole_cores = allowed_in(binding);
+    core_wide->second = 0;
+    match(binding);
+    binding.scope_inferred = allowed_in(binding) > with_whole_cores;
+    if (!binding.scope_inferred) {
+        core_wide->second = 1;
+        match(binding);
+    }
 }
 
 Binding& Calculator::binding_for(const Sample& sample, const Report& facts) {
@@ -119,25 +142,13 @@ Binding& Calculator::binding_for(const Sample& sample, const Report& facts) {
     adopt_core_types(binding, respelt);
     binding.columns.emplace(binding.cpu, respelt);
     match(binding);
-
-    // A tool picks its events by the scope, so where the file does not state that, the events tell.
-    const auto core_wide = binding.cpu.constants.find("core_wide");
-    if (is_open("core_wide") && core_wide != binding.cpu.constants.end() && core_wide->second != 0 &&
-        facts.backend != "counts") {
-        const std::ptrdiff_t with_whole_cores = allowed_in(binding);
-        core_wide->second = 0;
-        match(binding);
-        binding.scope_inferred = allowed_in(binding) > with_whole_cores;
-        if (!binding.scope_inferred) {
-            core_wide->second = 1;
-            match(binding);
+    if (recorded_by_tool(facts)) {
+        if (is_open("core_wide")) {
+            infer_scope(binding);
         }
-    }
-    // A vendor's formula for events that the CPU lacks folds to 0, which says nothing of a tool's recording.
-    if (!arguments_->has("metrics") && !topdown_level(*arguments_) && facts.backend != "counts") {
-        std::erase_if(binding.metrics, [](const MatchedMetric& matched) {
-            return matched.metric().events.empty() && matched.metric().definition.table->layer != tables::Layer::user;
-        });
+        if (!metrics_chosen()) {
+            std::erase_if(binding.metrics, is_folded_away);
+        }
     }
     return binding;
 }

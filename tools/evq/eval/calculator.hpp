@@ -48,7 +48,9 @@ public:
 private:
     Binding& binding_for(const Sample& sample, const Report& facts);
     void adopt_core_types(Binding& binding, const std::vector<EventRow>& rows) const;
+    [[nodiscard]] bool metrics_chosen() const;
     void match(Binding& binding) const;
+    void infer_scope(Binding& binding) const;
     void average_runs(Sample& sample, const Binding& binding, const Report& facts) const;
 
     const Context* context_;

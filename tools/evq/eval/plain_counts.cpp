@@ -4,6 +4,7 @@
 #include "compiler/source/json.hpp"
 #include "runtime/base/text.hpp"
 #include "tools/evq/eval/documents.hpp"
+#include "tools/evq/eval/recording.hpp"
 
 namespace evkit::tools {
 namespace {
@@ -102,7 +103,7 @@ private:
     }
 
     compiler::Diagnostics* diagnostics_;
-    Report recording_{.backend = "counts", .samples = {Sample{}}};
+    Report recording_{.backend = std::string(plain_counts_backend), .samples = {Sample{}}};
     std::unordered_map<std::string, std::size_t> places_;
 };
 

@@ -3,7 +3,9 @@
 
 #include <cstddef>
 #include <cstdint>
+#include <optional>
 #include <string>
+#include <string_view>
 #include <vector>
 
 #include "runtime/base/immovable.hpp"
@@ -38,6 +40,12 @@ private:
     std::vector<Sample> samples_;
     std::size_t given_ = 0;
 };
+
+/// The `backend` of `{"counts": ...}`.
+inline constexpr std::string_view plain_counts_backend = "counts";
+
+/// False for plain counts. Their author chose the events and states the constants, so nothing is read into that choice.
+inline bool recorded_by_tool(const Report& facts) { return facts.backend != plain_counts_backend; }
 
 /// `outer/inner`, or whichever is not empty.
 std::string nested_scope(const std::string& outer, const std::string& inner);
