@@ -42,14 +42,6 @@ Constants stated_for(const std::string& scope, const Report& facts) {
     return stated;
 }
 
-std::optional<double> duration_of(const Sample& sample, const Report& facts) {
-    if (sample.duration || sample.time) {
-        return sample.duration;
-    }
-    const auto stated = facts.constants.find("duration_time");
-    return stated != facts.constants.end() ? std::optional(stated->second) : std::nullopt;
-}
-
 std::ptrdiff_t allowed_in(const Binding& binding) {
     return std::ranges::count_if(binding.metrics, &MatchedMetric::allowed);
 }

@@ -92,10 +92,7 @@ bool Evaluation::advance(Take take) {
             } else {
                 Sample named = sample;
                 named.scope = nested_scope(source.name, sample.scope);
-                const Constants& constants = source.recording->facts.constants;
-                if (!named.time && !named.duration && constants.contains("duration_time")) {
-                    named.duration = constants.at("duration_time");
-                }
+                named.duration = duration_of(sample, source.recording->facts);
                 take(named);
             }
             any = true;

@@ -105,10 +105,7 @@ public:
                 continue;
             }
             for (Sample* sample : source.moment) {
-                const auto stated = source.recording->facts.constants.find("duration_time");
-                if (!sample->duration && !timed && stated != source.recording->facts.constants.end()) {
-                    sample->duration = stated->second;
-                }
+                sample->duration = duration_of(*sample, source.recording->facts);
                 auto& [total, first_file] = by_scope[sample->scope];
                 if (total != nullptr) {
                     add_sample(*total, *sample, source.name, *first_file);

@@ -17,6 +17,14 @@ Moment StoredRecording::next() {
     return moment;
 }
 
+std::optional<double> duration_of(const Sample& sample, const Report& facts) {
+    if (sample.duration || sample.time) {
+        return sample.duration;
+    }
+    const auto stated = facts.constants.find("duration_time");
+    return stated != facts.constants.end() ? std::optional(stated->second) : std::nullopt;
+}
+
 std::string nested_scope(const std::string& outer, const std::string& inner) {
     return outer.empty() || inner.empty() ? outer + inner : outer + '/' + inner;
 }

@@ -47,6 +47,9 @@ inline constexpr std::string_view plain_counts_backend = "counts";
 /// False for plain counts. Their author chose the events and states the constants, so nothing is read into that choice.
 inline bool recorded_by_tool(const Report& facts) { return facts.backend != plain_counts_backend; }
 
+/// The sample's own, or for a total the one that the file states.
+std::optional<double> duration_of(const Sample& sample, const Report& facts);
+
 /// `outer/inner`, or whichever is not empty.
 std::string nested_scope(const std::string& outer, const std::string& inner);
 
