@@ -4,33 +4,12 @@
 #include <map>
 #include <type_traits>
 
+#include "compiler/link/identity.hpp"
 #include "runtime/events/system_events.hpp"
 #include "tools/evq/output/cpu.hpp"
 
 namespace evkit::tools {
 namespace {
-
-/// On a mismatch only the latest `*` needs to take one more character.
-bool fits_wildcard(std::string_view pattern, std::string_view name) {
-    std::size_t star = std::string_view::npos;
-    std::size_t resume = 0;
-    std::size_t at = 0;
-    for (std::size_t i = 0; i < name.size();) {
-        if (at < pattern.size() && pattern[at] == '*') {
-            star = at++;
-            resume = i;
-        } else if (at < pattern.size() && (pattern[at] == '?' || pattern[at] == fold(name[i]))) {
-            ++at;
-            ++i;
-        } else if (star != std::string_view::npos) {
-            at = star + 1;
-            i = ++resume;
-        } else {
-            return false;
-        }
-    }
-    return pattern.find_first_not_of('*', at) == std::string_view::npos;
-}
 
 /// Arm's summaries are only titles, so the long description counts too.
 template <typename Record>
@@ -108,7 +87,7 @@ void write_list(JsonWriter& json, std::string_view name, const std::optional<std
 
 bool Pattern::matches(std::string_view name, std::string_view description) const {
     if (text_.find_first_of("*?") != std::string::npos) {
-        return fits_wildcard(text_, name);
+        return compiler::glob_matches(text_, name);
     }
     return text_.empty() || folded(name).find(text_) != std::string::npos ||
            folded(description).find(text_) != std::string::npos;
