@@ -1,11 +1,10 @@
 #include "tools/evc/spelling.hpp"
 
-#include <bit>
 #include <vector>
 
 #include "runtime/base/text.hpp"
 #include "runtime/events/encoder.hpp"
-#include "runtime/schedule/plan.hpp"
+#include "tools/common/counter_ranges.hpp"
 #include "tools/common/text.hpp"
 
 namespace evkit::tools {
@@ -16,20 +15,8 @@ std::string cpu_label(const Table& table) {
 }
 
 std::string counters_text(tables::CounterSet counters) {
-    std::vector<std::string> runs;
-    if ((counters & tables::general_counters) == tables::general_counters) {
-        runs.emplace_back("gp");
-        counters &= ~tables::general_counters;
-    }
-    while (counters != 0) {
-        const auto first = static_cast<unsigned>(std::countr_zero(counters));
-        const unsigned number = first % tables::first_fixed_counter;
-        const unsigned length =
-            std::min(static_cast<unsigned>(std::countr_one(counters >> first)), tables::first_fixed_counter - number);
-        runs.push_back(counter_name(first) + (length > 1 ? "-" + std::to_string(number + length - 1) : ""));
-        counters &= ~(((tables::CounterSet{1} << length) - 1) << first);
-    }
-    return runs.empty() ? "none" : joined(runs, ",");
+    const std::vector<std::string> ranges = counter_ranges(counters);
+    return ranges.empty() ? "none" : joined(ranges, ",");
 }
 
 Event encoded(const EventDefinition& definition) {

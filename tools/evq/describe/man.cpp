@@ -10,7 +10,7 @@
 #include "runtime/events/resolve.hpp"
 #include "runtime/formula/metric.hpp"
 #include "runtime/layout/names.hpp"
-#include "runtime/schedule/plan.hpp"
+#include "tools/common/counter_ranges.hpp"
 #include "tools/common/output.hpp"
 #include "tools/evq/commands.hpp"
 #include "tools/evq/context.hpp"
@@ -20,27 +20,6 @@
 
 namespace evkit::tools {
 namespace {
-
-std::vector<std::string> counter_ranges(tables::CounterSet set) {
-    std::vector<std::string> ranges;
-    if ((set & tables::general_counters) == tables::general_counters) {
-        ranges.emplace_back("gp");
-        set &= ~tables::general_counters;
-    }
-    const auto has = [&](unsigned counter) { return counter < 64 && (set >> counter & 1U) != 0; };
-    for (unsigned counter = 0; counter < 64; ++counter) {
-        if (!has(counter)) {
-            continue;
-        }
-        const unsigned first = counter;
-        while (counter + 1 != tables::first_fixed_counter && has(counter + 1)) {
-            ++counter;
-        }
-        ranges.push_back(counter_name(first) +
-                         (counter == first ? "" : fmt::format("-{}", counter % tables::first_fixed_counter)));
-    }
-    return ranges;
-}
 
 EventPage page_facts(const Core& core, const EventDefinition& definition, const Constants& constants) {
     const bool smt = smt_on(constants);
