@@ -126,7 +126,13 @@ GroupFacts facts_of(const Core& core, const GroupDefinition& group, const Consta
     return facts;
 }
 
-std::vector<std::string> left_out_lines(const GroupFacts& group) {
+std::string members_text(const GroupFacts& group) {
+    std::vector<std::string> members = group.events;
+    members.insert(members.end(), group.metrics.begin(), group.metrics.end());
+    return joined(members);
+}
+
+std::vector<std::string> left_out_lines(const GroupFacts& group, std::string_view lead) {
     std::vector<std::string> lines;
     for (const GroupFacts::Omission& omission : group.left_out) {
         std::string names;
@@ -135,7 +141,7 @@ std::vector<std::string> left_out_lines(const GroupFacts& group) {
                 append_item(names, name);
             }
         }
-        add_once(lines, names + ": " + omission.reason);
+        add_once(lines, std::string(lead).append(names).append(": ").append(omission.reason));
     }
     return lines;
 }

@@ -53,8 +53,11 @@ EventFacts facts_of(const SystemEvent& event);
 MetricFacts facts_of(const Core& core, const MetricDefinition& metric, const Constants& constants);
 GroupFacts facts_of(const Core& core, const GroupDefinition& group, const Constants& constants);
 
-/// One line for each reason: `a, b: REASON`.
-std::vector<std::string> left_out_lines(const GroupFacts& group);
+/// Its events, then its metrics.
+std::string members_text(const GroupFacts& group);
+
+/// One line for each reason: `lead`, then `a, b: REASON`.
+std::vector<std::string> left_out_lines(const GroupFacts& group, std::string_view lead = {});
 
 /// Appends a name unless it is there already, in any case.
 void add_once(std::vector<std::string>& names, std::string_view name);

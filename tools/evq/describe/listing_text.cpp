@@ -31,12 +31,9 @@ ListingLines lines_of(const MetricFacts& metric) {
 }
 
 ListingLines lines_of(const GroupFacts& group) {
-    std::vector<std::string> members = group.events;
-    members.insert(members.end(), group.metrics.begin(), group.metrics.end());
-    ListingLines lines{group.description, members.empty() ? "" : "= " + joined(members)};
-    for (const std::string& line : left_out_lines(group)) {
-        lines.push_back("Leaves out " + line);
-    }
+    const std::string members = members_text(group);
+    ListingLines lines = left_out_lines(group, "Leaves out ");
+    lines.insert(lines.begin(), {group.description, members.empty() ? "" : "= " + members});
     return lines;
 }
 

@@ -117,14 +117,9 @@ std::vector<std::string> method_of(const MetricPage& metric) {
 }
 
 std::vector<std::string> method_of(const GroupFacts& group) {
-    std::vector<std::string> members = group.events;
-    members.insert(members.end(), group.metrics.begin(), group.metrics.end());
-    std::vector<std::string> lines;
-    if (!members.empty()) {
-        lines.push_back(joined(members));
-    }
-    for (const std::string& line : left_out_lines(group)) {
-        lines.push_back("Leaves out " + line);
+    std::vector<std::string> lines = left_out_lines(group, "Leaves out ");
+    if (const std::string members = members_text(group); !members.empty()) {
+        lines.insert(lines.begin(), members);
     }
     return lines;
 }
