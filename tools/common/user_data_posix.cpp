@@ -53,24 +53,21 @@ std::string home_directory() {
     return home.empty() ? listed_home(geteuid()) : home;
 }
 
+/// `below` in the folder that `variable` names, or else in the `usual` one of the home.
+std::optional<std::string> user_folder(const char* variable, const char* usual, const char* below) {
+    // A relative path would load tables from wherever the program happens to run.
+    if (const std::string_view base = environment(variable); base.starts_with('/')) {
+        return std::string(base) + below;
+    }
+    const std::string home = home_directory();
+    return home.starts_with('/') ? std::optional(home + usual + below) : std::nullopt;
+}
+
 }  // namespace
 
-std::optional<std::string> data_directory() {
-    // A relative path would load tables from wherever the program happens to run.
-    if (const std::string_view base = environment("XDG_DATA_HOME"); base.starts_with('/')) {
-        return std::string(base) + "/evkit";
-    }
-    const std::string home = home_directory();
-    return home.starts_with('/') ? std::optional(home + "/.local/share/evkit") : std::nullopt;
-}
+std::optional<std::string> data_directory() { return user_folder("XDG_DATA_HOME", "/.local/share", "/evkit"); }
 
-std::optional<std::string> fetched_directory() {
-    if (const std::string_view base = environment("XDG_CACHE_HOME"); base.starts_with('/')) {
-        return std::string(base) + "/evkit/sources";
-    }
-    const std::string home = home_directory();
-    return home.starts_with('/') ? std::optional(home + "/.cache/evkit/sources") : std::nullopt;
-}
+std::optional<std::string> fetched_directory() { return user_folder("XDG_CACHE_HOME", "/.cache", "/evkit/sources"); }
 
 void create_user_directory(const std::string& path) {
     for (std::size_t end = 0; end != std::string::npos;) {
