@@ -49,23 +49,23 @@ std::string chosen_form(const Arguments& arguments) {
     return form;
 }
 
-void check_output(const Arguments& arguments) {
-    const std::optional<std::string> output = arguments.value("output");
-    if (!output) {
-        return;
-    }
-    if (*output == "-" && arguments.has("json")) {
-        throw UsageError("--json and -o - both want standard output");
-    }
-    // A source in a folder is known only by its extension.
-    const std::string extension = folded(std::filesystem::path(*output).extension().string());
+void spare_sources(const std::string& option, const std::string& path, const std::vector<std::string>& sources) {
     std::error_code error;
-    const bool like_source = extension == ".evd" || extension == ".json" || extension == ".plist";
-    if ((like_source && std::filesystem::exists(*output, error)) ||
-        std::ranges::any_of(arguments.operands, [&](const std::string& source) {
-            return std::filesystem::equivalent(source, *output, error);
-        })) {
-        throw UsageError("-o " + *output + " would overwrite a source");
+    const auto is_path = [&](const std::string& source) { return std::filesystem::equivalent(source, path, error); };
+    if ((may_be_source(path) && std::filesystem::exists(path, error)) || std::ranges::any_of(sources, is_path)) {
+        throw UsageError(option + " " + path + " would overwrite a source");
+    }
+}
+
+void check_outputs(const Arguments& arguments) {
+    if (const auto output = arguments.value("output")) {
+        if (*output == "-" && arguments.has("json")) {
+            throw UsageError("--json and -o - both want standard output");
+        }
+        spare_sources("-o", *output, arguments.operands);
+    }
+    if (const auto depfile = arguments.value("depfile")) {
+        spare_sources("--depfile", *depfile, arguments.operands);
     }
 }
 
@@ -95,7 +95,7 @@ void report_diagnostics(const compiler::Diagnostics& diagnostics) {
 
 int run_build(const Arguments& arguments) {
     const std::string form = chosen_form(arguments);
-    check_output(arguments);
+    check_outputs(arguments);
 
     // Never freed: the process is about to end, and freeing every record would only delay that.
     static auto* const kept = new compiler::Reading;  // NOLINT(cppcoreguidelines-owning-memory)

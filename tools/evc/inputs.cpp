@@ -27,12 +27,6 @@ std::vector<fs::path> visible_entries(const fs::path& folder) {
     return entries;
 }
 
-/// A file that was passed over counts too, since an edit can make it a source.
-bool may_be_source(const fs::path& path) {
-    const std::string extension = folded(path.extension().string());
-    return extension == ".json" || extension == ".csv" || extension == ".plist" || extension == ".evd";
-}
-
 std::string escaped(std::string_view path) {
     std::string text;
     for (const char c : path) {
@@ -43,6 +37,11 @@ std::string escaped(std::string_view path) {
 }
 
 }  // namespace
+
+bool may_be_source(const fs::path& path) {
+    const std::string extension = folded(path.extension().string());
+    return extension == ".json" || extension == ".csv" || extension == ".plist" || extension == ".evd";
+}
 
 std::vector<std::string> default_sources() {
     std::vector<fs::path> folders;
@@ -74,6 +73,7 @@ std::string depfile_text(const std::string& target, const std::vector<std::strin
             paths.insert(path.generic_string());
             std::ranges::copy(visible_entries(path), std::back_inserter(pending));
         } else if (may_be_source(path) && fs::is_regular_file(path, error)) {
+            // A file that was passed over counts too, since an edit can make it a source.
             paths.insert(path.generic_string());
         }
     }
