@@ -139,6 +139,12 @@ def test_sudo_writes_as_root_elsewhere(evc, sudo, tmp_path):
 
 
 @as_root
+def test_a_depfile_in_the_home_is_the_users_wherever_the_tables_go(evc, home, sudo):
+    evc("build", "--cpu", "a14", "-o", "system.evpack", "--depfile", home / "system.d", env=sudo, status=0)
+    assert owners(home) == {(USER, USER)}
+
+
+@as_root
 def test_a_link_in_the_home_does_not_lead_root_to_its_own_files(evc, home, sudo, tmp_path):
     (tmp_path / "precious").write_text("as it was")
     (home / ".local/share/evkit").mkdir(parents=True)

@@ -69,17 +69,19 @@ void check_outputs(const Arguments& arguments) {
     }
 }
 
+void write_named(const std::string& path, std::string_view bytes) {
+    if (path != "-") {
+        become_owner_of(std::filesystem::absolute(path).parent_path().string());
+    }
+    replace_file(path, bytes);
+}
+
 /// Gives the path that was written.
 std::string write_tables(const std::optional<std::string>& output, const std::string& bytes) {
     if (!output) {
         return write_default_pack(bytes);
     }
-    if (*output == "-") {
-        Output::standard_output().write(bytes);
-    } else {
-        become_owner_of(std::filesystem::absolute(*output).parent_path().string());
-        replace_file(*output, bytes);
-    }
+    write_named(*output, bytes);
     return *output;
 }
 
@@ -113,7 +115,7 @@ int run_build(const Arguments& arguments) {
     const std::string bytes = form == "cpp" ? compiler::emit_cpp(image) : compiler::emit_pack(image);
     const Product product{write_tables(arguments.value("output"), bytes), form, bytes.size()};
     if (const auto depfile = arguments.value("depfile")) {
-        replace_file(*depfile, depfile_text(product.path, sources, reading.diagnostics));
+        write_named(*depfile, depfile_text(product.path, sources, reading.diagnostics));
     }
     Output out = product.path == "-" ? Output::standard_error() : Output::standard_output();
     if (arguments.has("json")) {
