@@ -232,3 +232,10 @@ def test_the_kernels_names_for_core_types_keep_them_apart(evq, cpu, big, little)
     text = f"{HEADING}4 {big}/cycles/\n10 {little}/cycles/\n5 {little}/instructions/\n8 {big}/instructions/\n"
     report = evaluate(evq, text, "--cpu", cpu)
     assert (column(report, "ipc"), column(report, "ipc", "pmu")) == ([2, 0.5], [big, little])
+
+
+@pytest.mark.parametrize("length", [0, 251, 252, 253, 5000])
+def test_a_nul_in_a_pipe_does_not_join_two_lines(evq, length):
+    text = f"5,,instructions,10,100.00,,\n{'a' * length}\0x\n100,,cycles,10,100.00,,"
+    report = evq.json("eval", *N1, "-", input=text)
+    assert column(report, "cycles") == [100] and "standard input:2" in notices(report)[0]

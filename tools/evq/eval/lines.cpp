@@ -30,6 +30,19 @@ bool needs_decoding(std::string_view head) {
     return head.find('\0') != std::string_view::npos || (after != std::string_view::npos && head[after] != '\n');
 }
 
+/// Stops early in a long line.
+void append_up_to_line_end(std::FILE* file, std::string& text) {
+    // fgets gives no length, and a program's output can hold NULs. So its own NUL is known by the line end next to it:
+    // either the line's, just before, or the filling, just after.
+    std::array<char, 256> piece;  // NOLINT(cppcoreguidelines-pro-type-member-init): it is filled at once.
+    piece.fill('\n');
+    if (std::fgets(piece.data(), static_cast<int>(piece.size() - 1), file) != nullptr) {
+        const std::string_view all(piece.data(), piece.size());
+        const std::size_t end = all.find('\n');
+        text += all.substr(0, all.substr(end + 1).starts_with('\0') ? end + 1 : end - 1);
+    }
+}
+
 }  // namespace
 
 void Lines::Close::operator()(std::FILE* file) const {
@@ -76,10 +89,7 @@ bool Lines::fill() {
     }
     if (live_) {
         // Reading a whole chunk would wait for intervals that have not been counted yet.
-        std::array<char, 1024> piece;  // NOLINT(cppcoreguidelines-pro-type-member-init): it is filled at once.
-        if (std::fgets(piece.data(), static_cast<int>(piece.size()), file_.get()) != nullptr) {
-            buffer_ += piece.front() == '\0' ? std::string_view(piece.data(), 1) : std::string_view(piece.data());
-        }
+        append_up_to_line_end(file_.get(), buffer_);
     } else {
         buffer_.resize(before + chunk_size);
         buffer_.resize(before + std::fread(buffer_.data() + before, 1, chunk_size, file_.get()));
