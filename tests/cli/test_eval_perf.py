@@ -239,3 +239,10 @@ def test_a_nul_in_a_pipe_does_not_join_two_lines(evq, length):
     text = f"5,,instructions,10,100.00,,\n{'a' * length}\0x\n100,,cycles,10,100.00,,"
     report = evq.json("eval", *N1, "-", input=text)
     assert column(report, "cycles") == [100] and "standard input:2" in notices(report)[0]
+
+
+def test_a_second_run_with_no_heading_does_not_lend_the_first_its_time(evq):
+    runs = [f" {cycles} cycles\n 50 instructions\n {seconds}.5 seconds time elapsed\n" for cycles, seconds in
+            ((100, 1), (300, 9))]
+    assert "counts:6:1: error: this is the end of a second run" in refusal(evq, "".join(runs))
+    assert column(evaluate(evq, "".join(HEADING + run for run in runs), *N1), "cycles") == [100, 300]

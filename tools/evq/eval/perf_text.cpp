@@ -183,13 +183,17 @@ private:
             entry.text.append("\n").append(trimmed(line));
         }
         part_ = Part::table;
-        timed_ = false;
+        timed_ = elapsed_read_ = false;
         amounts_.forget();
         looked_ahead_ = false;
     }
 
     bool read_footer(const TextParts& parts, PerfEntry& entry) {
         if (parts.words.ends_with("seconds time elapsed")) {
+            if (std::exchange(elapsed_read_, true)) {
+                lines_->refuse("this is the end of a second run, which has no heading",
+                               "keep perf's heading, or give each run a file of its own");
+            }
             entry.kind = PerfEntry::Kind::elapsed;
         } else if (parts.words == "seconds user" || parts.words == "seconds sys") {
             entry.kind = parts.words == "seconds user" ? PerfEntry::Kind::user : PerfEntry::Kind::system;
@@ -262,7 +266,7 @@ private:
         entry.place = parts.place;
         entry.cpus = parse_digits(parts.cpus, 10).value_or(0);
         entry.is_mean = parts.is_mean;
-        hidden_events_ = false;
+        hidden_events_ = elapsed_read_ = false;
         return true;
     }
 
@@ -284,6 +288,7 @@ private:
     bool timed_ = false;
     bool hidden_events_ = false;  ///< The shares that follow are not those of the last count.
     bool looked_ahead_ = false;
+    bool elapsed_read_ = false;  ///< Since the last heading or count.
 };
 
 }  // namespace
