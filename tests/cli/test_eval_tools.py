@@ -74,6 +74,27 @@ def test_wperf_json_has_cores_and_their_sum(evq):
     assert (column(report, "ipc"), column(report, "ipc", "scope")) == ([3, 2], ["cpu4", None])
 
 
+def test_wperfs_sum_has_no_value_for_an_event_that_never_had_a_turn(evq):
+    text = """\
+Performance counter stats for core 2, multiplexed, kernel mode excluded, on Arm Limited core implementation:
+  counter value  event name    event idx  event note  multiplexed  scaled value
+             80  cycle         fixed      e                   4/4            80
+              0  inst_retired  0x08       e                   0/4             0
+System-wide Overall:
+  counter value  event name    event idx  event note  scaled value
+             80  cycle         fixed      e                     80
+              0  inst_retired  0x08       e                      0
+"""
+    total = [{"counter_value": 80, "event_name": "cycle"}, {"counter_value": 0, "event_name": "inst_retired"}]
+    own = [{**count, "multiplexed": rounds} for count, rounds in zip(total, ("4/4", "0/4"))]
+    core = {"cores": [{"core_number": 2, "Performance_counter": own}],
+            "overall": {"Systemwide_Overall_Performance_Counters": total}}
+    for recording in (text, json.dumps({"core": core})):
+        report = evaluate(evq, recording, *N1, "-m", "ipc")
+        assert column(report, "cycle") == [80, 80]
+        assert column(report, "inst_retired") == column(report, "ipc") == [None, None]
+
+
 @pytest.mark.parametrize("text", [TIMELINE, as_spreadsheet(TIMELINE, ",", ";", csv.QUOTE_ALL)], ids=["own", "resaved"])
 def test_a_timeline_is_scaled_by_its_rounds(evq, text):
     report = evaluate(evq, text, *N1)

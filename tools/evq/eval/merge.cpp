@@ -14,17 +14,6 @@
 namespace evkit::tools {
 namespace {
 
-void void_row(EventRow& row, const std::string& file) {
-    if (row.value) {
-        row = {.name = row.name,
-               .pmu = row.pmu,
-               .group = row.group,
-               .mode = row.mode,
-               .unit = row.unit,
-               .reason = file + " has no count for it"};
-    }
-}
-
 void add_to_sum(EventRow& total, const EventRow& row, const std::string& file) {
     if (!total.value || !row.value) {
         void_row(total, file);

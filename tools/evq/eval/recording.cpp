@@ -37,6 +37,17 @@ void set_exact_count(EventRow& row, std::uint64_t count) {
     row.reason.clear();
 }
 
+void void_row(EventRow& row, const std::string& part) {
+    if (row.value) {
+        row = {.name = row.name,
+               .pmu = row.pmu,
+               .group = row.group,
+               .mode = row.mode,
+               .unit = row.unit,
+               .reason = part + " has no count for it"};
+    }
+}
+
 void note_foreign_line(Report& report, const std::string& file, std::size_t number) {
     constexpr std::string_view cause = "lines that are not counts were passed over, the first at ";
     if (std::ranges::none_of(report.notices, [&](const Notice& notice) { return notice.cause.starts_with(cause); })) {

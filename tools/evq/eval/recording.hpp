@@ -55,6 +55,9 @@ std::string nested_scope(const std::string& outer, const std::string& inner);
 
 void set_exact_count(EventRow& row, std::uint64_t count);
 
+/// Takes the value from a sum, since this file or scope has no count to add to it.
+void void_row(EventRow& row, const std::string& part);
+
 /// Says, once for each file, that lines among the counts were passed over.
 void note_foreign_line(Report& report, const std::string& file, std::size_t number);
 

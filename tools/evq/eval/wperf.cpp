@@ -6,6 +6,7 @@
 #include <cmath>
 
 #include "runtime/layout/scalars.hpp"
+#include "tools/evq/eval/recording.hpp"
 
 namespace evkit::tools {
 namespace {
@@ -74,6 +75,16 @@ std::vector<EventRow> wperf_rows(const std::vector<WperfCount>& counts, bool wit
         }
     }
     return rows;
+}
+
+void void_partial_sums(std::span<const Sample> cores, std::vector<EventRow>& sums) {
+    for (const Sample& core : cores) {
+        for (std::size_t i = 0; i < std::min(core.events.size(), sums.size()); ++i) {
+            if (core.events[i].name == sums[i].name && !core.events[i].value) {
+                void_row(sums[i], core.scope);
+            }
+        }
+    }
 }
 
 }  // namespace evkit::tools

@@ -3,6 +3,7 @@
 
 #include <cstdint>
 #include <optional>
+#include <span>
 #include <string_view>
 #include <vector>
 
@@ -27,5 +28,8 @@ Notice wperf_units_notice();
 
 /// One table. `unit` is empty for a core's, else such as `dsu`.
 std::vector<EventRow> wperf_rows(const std::vector<WperfCount>& counts, bool with_kernel, std::string_view unit = {});
+
+/// wperf's sum of the cores gives a number even for an event that one of them never counted. This takes it away.
+void void_partial_sums(std::span<const Sample> cores, std::vector<EventRow>& sums);
 
 }  // namespace evkit::tools

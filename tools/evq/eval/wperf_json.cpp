@@ -38,8 +38,12 @@ std::vector<WperfCount> wperf_counts_in(const compiler::Json& table) {
 void add_wperf_run(const compiler::Json& run, const std::string& label, Report& report) {
     const compiler::Json core = run.at("core");
     const auto seconds = run["Time_elapsed"] ? std::optional(stated_number(run["Time_elapsed"])) : std::nullopt;
+    const std::size_t run_start = report.samples.size();
     const auto add = [&](const std::string& scope, const compiler::Json& table) {
         if (auto rows = wperf_rows(wperf_counts_in(table), core["Kernel_mode"].flag()); !rows.empty()) {
+            if (scope.empty()) {
+                void_partial_sums(std::span(report.samples).subspan(run_start), rows);
+            }
             report.samples.push_back({.scope = nested_scope(scope, label),
                                       .duration = label.empty() ? std::nullopt : seconds,
                                       .events = std::move(rows)});

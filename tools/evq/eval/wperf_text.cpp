@@ -30,7 +30,7 @@ public:
             read_line(trimmed(line));
         }
         end_table();
-        if (report_.samples.size() > (run_ends_.empty() ? 0 : run_ends_.back().first)) {
+        if (report_.samples.size() > run_start()) {
             run_ends_.emplace_back(report_.samples.size(), std::nullopt);
         }
         if (run_ends_.size() == 1 && run_ends_.front().second) {
@@ -47,6 +47,8 @@ public:
 
 private:
     enum class Table : std::uint8_t { none, counts, metrics };
+
+    [[nodiscard]] std::size_t run_start() const { return run_ends_.empty() ? 0 : run_ends_.back().first; }
 
     void read_line(std::string_view line) {
         if (line.empty() || line.starts_with("==") || line.starts_with("note:")) {
@@ -117,7 +119,11 @@ private:
 
     void end_table() {
         if (!counts_.empty()) {
-            report_.samples.push_back({.scope = scope_, .events = wperf_rows(counts_, with_kernel_, unit_)});
+            std::vector<EventRow> rows = wperf_rows(counts_, with_kernel_, unit_);
+            if (scope_ == unit_) {
+                void_partial_sums(std::span(report_.samples).subspan(run_start()), rows);
+            }
+            report_.samples.push_back({.scope = scope_, .events = std::move(rows)});
         }
         counts_.clear();
         words_.clear();
