@@ -214,6 +214,17 @@ def test_files_are_shown_side_by_side_or_summed(evq, tmp_path):
     assert column(evq.json("eval", *N1, "--merge", "a", "b", "c"), "ipc") == [None]
 
 
+def test_a_sum_says_which_file_its_total_lacks(evq, tmp_path):
+    (tmp_path / "a").write_text("100,,cycles,10,100.00,,\n")
+    (tmp_path / "b").write_text("CPU0,7,,cycles,10,100.00,,\n")
+
+    def said(*files):
+        return "\n".join(notices(evq.json("eval", *N1, "--merge", *files)))
+
+    assert "b has counts only by scope" in said("a", "b")
+    assert "by scope" not in said("a", "a") + said("b", "b")
+
+
 def test_intervals_are_summed_one_by_one(evq, tmp_path):
     (tmp_path / "a").write_text(intervals(1, 2))
     (tmp_path / "b").write_text(intervals(1.01, 2.01))

@@ -87,11 +87,15 @@ public:
         std::map<std::string, std::pair<Sample*, const std::string*>> by_scope;
         const bool timed = std::ranges::any_of(sources_, is_timed);
         const std::string* ended = nullptr;
+        const std::string* without_total = nullptr;
         Moment moment;
         for (OpenRecording& source : sources_) {
             if (source.moment.empty() || is_timed(source) != timed) {
                 ended = &source.name;
                 continue;
+            }
+            if (std::ranges::none_of(source.moment, [](const Sample* sample) { return sample->scope.empty(); })) {
+                without_total = &source.name;
             }
             for (Sample* sample : source.moment) {
                 sample->duration = duration_of(*sample, source.recording->facts);
@@ -111,6 +115,10 @@ public:
         }
         if (!moment.empty() && ended != nullptr) {
             add_notice(facts.notices, {*ended + " ends before other files, and the later sums are without it", ""});
+        }
+        if (without_total != nullptr && by_scope.contains("")) {
+            add_notice(facts.notices, {*without_total + " has counts only by scope, so the total is without it",
+                                       "record every file in the same way"});
         }
         return moment;
     }
