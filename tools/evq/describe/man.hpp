@@ -2,6 +2,7 @@
 
 #include <optional>
 #include <string>
+#include <string_view>
 #include <variant>
 #include <vector>
 
@@ -35,6 +36,9 @@ struct Page {
     [[nodiscard]] std::string_view kind() const;
     [[nodiscard]] const Facts& common() const;
 };
+
+/// Every definition of the name, by core type, and for each kind the one in force first. They point into `cpu`.
+std::vector<Page> pages_for(const Cpu& cpu, std::string_view name);
 
 std::string page_as_text(const Page& page, const Terminal& terminal);
 
