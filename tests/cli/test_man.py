@@ -142,3 +142,9 @@ def test_const_decides_a_condition(evq, evc, tmp_path):
     toy = toy_cpu.build(evc, tmp_path)
     assert man(evq, *toy, "speed")[0]["EVENTS"] == "ticks, work"
     assert man(evq, *toy, "speed", "--const", "TURBO=0")[0]["FORMULA"] == "ticks"
+
+
+@pytest.mark.parametrize("options", [[], ["--cpu", "alderlake", "--pmu", "cpu_atom"]])
+def test_all_cpus_takes_the_given_constants(evq, options):
+    document = evq.json("man", "--all-cpus", *options, "--define", "x=7 if smt_on else 9", "--const", "smt_on=0", "x")
+    assert {entry["formula"] for entry in document["entries"]} == {"9"}

@@ -70,14 +70,16 @@ std::string as_text(const std::vector<Page>& pages, const Terminal& terminal) {
 }
 
 /// The definition in force on each core type of each CPU.
-std::string on_all_cpus(const Context& context, const std::vector<std::string>& names, const Terminal& terminal) {
+std::string on_all_cpus(Arguments arguments, const Terminal& terminal) {
+    arguments.options.at("pmu").clear();  // Most CPUs would lack that core type.
+    const Context context(arguments);
     std::vector<Cpu> cpus;
     for (const CpuFacts& cpu : find_cpus(context.catalog(), Pattern(""))) {
-        cpus.push_back(context.catalog().select(cpu.name));
+        cpus.push_back(context.cpu_named(cpu.name));
     }
     std::vector<Page> all;
     std::string text;
-    for (const std::string& name : names) {
+    for (const std::string& name : arguments.operands) {
         std::vector<Page> pages;
         std::vector<std::string> without;
         for (auto cpu = cpus.begin(); cpu != cpus.end(); ++cpu) {
@@ -106,12 +108,12 @@ std::string on_all_cpus(const Context& context, const std::vector<std::string>& 
 }
 
 int man(const Arguments& arguments) {
-    const Context context(arguments);
     Output output = Output::standard_output();
     if (arguments.has("all-cpus")) {
-        output.write(on_all_cpus(context, arguments.operands, output.terminal()));
+        output.write(on_all_cpus(arguments, output.terminal()));
         return exit_done;
     }
+    const Context context(arguments);
     std::list<Cpu> cpus;  // Pages point into it.
     std::vector<Page> pages;
     for (const std::string_view operand : arguments.operands) {
