@@ -80,7 +80,7 @@ std::vector<EventRow> wperf_rows(const std::vector<WperfCount>& counts, bool wit
 void void_partial_sums(std::span<const Sample> cores, std::vector<EventRow>& sums) {
     for (const Sample& core : cores) {
         for (std::size_t i = 0; i < std::min(core.events.size(), sums.size()); ++i) {
-            if (core.events[i].name == sums[i].name && !core.events[i].value) {
+            if (!core.scope.empty() && core.events[i].name == sums[i].name && !core.events[i].value) {
                 void_row(sums[i], core.scope);
             }
         }
