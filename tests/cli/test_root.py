@@ -12,6 +12,7 @@ import pytest
 import toy_cpu
 
 USER = 54321  # In no passwd file, like a user of a directory service.
+AWKWARD = "$(touch ran) `touch ran`; touch ran *"
 as_root = pytest.mark.skipif(os.geteuid() != 0, reason="needs root")
 
 
@@ -80,11 +81,16 @@ def test_a_url_is_never_a_path_in_the_current_folder(evc, tmp_path, environment)
     assert "'https' not allowed" in result.stderr
 
 
-@pytest.mark.parametrize("options", [[], ["--simulate"], ["--regions"]])
-def test_no_shell_reads_a_command(evq, tmp_path, options):
-    word = "$(touch ran) `touch ran`; touch ran *"
-    assert evq("stat", *options, "-o", word, "echo", word, status=0).stdout == word + "\n"
-    assert os.listdir(tmp_path) == [word]
+@pytest.mark.parametrize("command", ["stat", "stat --simulate", "stat --regions", "sample -e cpu-clock"])
+def test_no_shell_reads_a_command(evq, tmp_path, command):
+    assert evq(*command.split(), "-o", AWKWARD, "echo", AWKWARD, status=0).stdout == AWKWARD + "\n"
+    assert os.listdir(tmp_path) == [AWKWARD]
+
+
+def test_no_shell_reads_the_place_of_a_source(evc, tmp_path, environment):
+    sources = pin(tmp_path, tmp_path / AWKWARD, repository(tmp_path / AWKWARD, environment))
+    evc("fetch", "--sources", sources, env={"GIT_ALLOW_PROTOCOL": "file"}, status=0)
+    assert [*tmp_path.rglob("ran"), *Path(environment["HOME"]).rglob("ran")] == []
 
 
 @pytest.mark.parametrize("number", [signal.SIGHUP, signal.SIGINT, signal.SIGTERM])
