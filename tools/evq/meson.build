@@ -45,6 +45,7 @@ evq_sources = files(
   'describe/listing.cpp',
   'describe/listing_text.cpp',
   'describe/man.cpp',
+  'describe/man_pages.cpp',
   'describe/man_text.cpp',
   'describe/offers.cpp',
   'describe/relations.cpp',
