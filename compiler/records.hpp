@@ -29,7 +29,9 @@ constexpr CounterSet named_counters(CounterSet set) {
 /// The first record of that name, or null.
 template <typename Records>
 auto* find_named(Records& records, std::string_view name) {
-    const auto found = std::ranges::find_if(records, [&](const auto& record) { return same_name(record.name, name); });
+    // Nearly every match is exact, which is the quicker test.
+    const auto found = std::ranges::find_if(
+        records, [&](const auto& record) { return record.name == name || same_name(record.name, name); });
     return found != std::end(records) ? &*found : nullptr;
 }
 

@@ -19,79 +19,62 @@ constexpr auto plain_characters = [] {
 
 constexpr bool is_plain(char c) { return plain_characters.at(static_cast<unsigned char>(c)); }
 
+}  // namespace
+
 template <typename... Arguments>
-void append_number(std::string& text, Arguments... arguments) {
-    std::array<char, 32> digits{};
-    const char* end = std::to_chars(digits.data(), digits.data() + digits.size(), arguments...).ptr;
-    text.append(digits.data(), static_cast<std::size_t>(end - digits.data()));
+CppText& CppText::digits(Arguments... arguments) {
+    constexpr std::size_t longest = 32;
+    char* out = room(longest);
+    return written_to(std::to_chars(out, out + longest, arguments...).ptr);
 }
 
 /// The builtins spare the output <limits>. GCC, Clang and MSVC all have them.
 template <typename Real>
-void append_real(std::string& text, Real number, std::string_view suffix) {
+CppText& CppText::real(Real number, std::string_view suffix) {
     if (std::isnan(number)) {
-        text.append("__builtin_nan").append(suffix).append("(\"0\")");
-    } else if (std::isinf(number)) {
-        text.append(number < 0 ? "-" : "").append("__builtin_huge_val").append(suffix).append("()");
-    } else {
-        const std::size_t start = text.size();
-        append_number(text, number);
-        text.append(text.find_first_of(".e", start) == std::string::npos ? ".0" : "").append(suffix);
+        return code("__builtin_nan").code(suffix).code("(\"0\")");
     }
+    if (std::isinf(number)) {
+        return code(number < 0 ? "-" : "").code("__builtin_huge_val").code(suffix).code("()");
+    }
+    const std::size_t start = size_;
+    digits(number);
+    const bool whole = std::string_view(text_.data(), size_).find_first_of(".e", start) == std::string_view::npos;
+    return code(whole ? ".0" : "").code(suffix);
 }
 
-}  // namespace
-
 CppText& CppText::escaped(std::string_view text) {
-    while (!text.empty()) {
-        const auto plain =
-            static_cast<std::size_t>(std::ranges::find_if(text, [](char c) { return !is_plain(c); }) - text.begin());
-        text_ += text.substr(0, plain);
-        if (plain == text.size()) {
-            break;
+    char* out = room(4 * text.size());
+    for (const char c : text) {
+        if (is_plain(c)) {
+            *out++ = c;
+            continue;
         }
-        const unsigned byte = static_cast<unsigned char>(text[plain]);
-        text_ += '\\';
+        *out++ = '\\';
+        const unsigned byte = static_cast<unsigned char>(c);
         if (byte >= ' ' && byte <= '~') {
-            text_ += text[plain];
-        } else {
-            // Three octal digits always end an escape, as hexadecimal ones do not.
-            for (const unsigned shift : {6U, 3U, 0U}) {
-                text_ += static_cast<char>('0' + ((byte >> shift) & 7U));
-            }
+            *out++ = c;
+            continue;
         }
-        text.remove_prefix(plain + 1);
+        // Three octal digits always end an escape, as hexadecimal ones do not.
+        for (const unsigned shift : {6U, 3U, 0U}) {
+            *out++ = static_cast<char>('0' + ((byte >> shift) & 7U));
+        }
     }
-    return *this;
+    return written_to(out);
 }
 
 CppText& CppText::remark(std::string_view text) {
-    const auto start = static_cast<std::ptrdiff_t>(text_.size());
-    text_ += text;
-    std::replace_if(
-        text_.begin() + start, text_.end(), [](char c) { return !is_plain(c); }, '_');
-    return *this;
+    return written_to(
+        std::ranges::transform(text, room(text.size()), [](char c) { return is_plain(c) ? c : '_'; }).out);
 }
 
-CppText& CppText::value(std::uint32_t number) {
-    append_number(text_, number);
-    return *this;
-}
+CppText& CppText::value(std::uint32_t number) { return digits(number); }
 
-CppText& CppText::value(Hex number) {
-    text_ += number.value > 9 ? "0x" : "";
-    append_number(text_, number.value, 16);
-    return *this;
-}
+CppText& CppText::value(Hex number) { return (number.value > 9 ? code("0x") : *this).digits(number.value, 16); }
 
-CppText& CppText::value(double number) {
-    append_real(text_, number, "");
-    return *this;
-}
+CppText& CppText::value(double number) { return real(number, ""); }
 
-CppText& CppText::value(float number) {
-    append_real(text_, number, "f");
-    return *this;
-}
+CppText& CppText::value(float number) { return real(number, "f"); }
 
 }  // namespace evkit::compiler

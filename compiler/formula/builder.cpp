@@ -1,6 +1,7 @@
 #include "compiler/formula/builder.hpp"
 
 #include <algorithm>
+#include <functional>
 #include <limits>
 #include <utility>
 
@@ -115,12 +116,15 @@ void Builder::push_reference(Op op, std::string spelling, Reference::Kind kind, 
     if (spelling.empty()) {
         throw SyntaxError{token.data(), "a name cannot be empty"};
     }
-    const auto [entry, is_new] =
-        operand_numbers_.try_emplace(spelling + static_cast<char>(kind), formula_.operands.size());
-    if (is_new) {
-        formula_.operands.push_back({std::move(spelling), kind, locate(token.data())});
+    const auto hash = static_cast<std::uint32_t>(std::hash<std::string>{}(spelling));
+    std::vector<Reference>& operands = formula_.operands;
+    const auto known = operand_numbers_.find(
+        hash, [&](std::size_t at) { return operands[at].kind == kind && operands[at].spelling == spelling; });
+    emit(op, known.value_or(operands.size()), token);
+    if (!known) {
+        operand_numbers_.add(hash, operands.size());
+        operands.push_back({std::move(spelling), kind, locate(token.data())});
     }
-    emit(op, entry->second, token);
 }
 
 void Builder::emit(Op op, std::size_t argument, std::string_view token) {

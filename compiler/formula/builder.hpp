@@ -4,11 +4,11 @@
 #include <cstdint>
 #include <string>
 #include <string_view>
-#include <unordered_map>
 #include <vector>
 
 #include "compiler/formula/faults.hpp"
 #include "compiler/formula/parse.hpp"
+#include "compiler/hash_index.hpp"
 
 namespace evkit::compiler::formula {
 
@@ -52,7 +52,7 @@ private:
     Formula formula_;
     std::vector<tables::Op> waiting_;  ///< Operators whose last operand is not complete.
     std::vector<std::size_t> floors_;  ///< The size of `waiting_` at each open parenthesis.
-    std::unordered_map<std::string, std::size_t> operand_numbers_;
+    HashIndex<std::size_t> operand_numbers_;
 };
 
 }  // namespace evkit::compiler::formula

@@ -5,7 +5,7 @@
 #include <string_view>
 #include <vector>
 
-#include "compiler/link/hash_index.hpp"
+#include "compiler/hash_index.hpp"
 #include "compiler/model.hpp"
 #include "runtime/layout/names.hpp"
 
@@ -48,6 +48,11 @@ public:
         }
         index_.add(hash, static_cast<std::uint32_t>(slots_.size()));
         slots_.push_back({&record, &block, hash});
+    }
+
+    void reserve(std::size_t count) {
+        slots_.reserve(count);
+        index_.reserve(count);
     }
 
     bool remove(std::string_view name) {

@@ -128,6 +128,7 @@ private:
     void define_all(const Table& block, std::string_view kind, const std::vector<Record>& records,
                     Member<Record> member) {
         Definitions<Record>& definitions = flat_->*member;
+        definitions.reserve(records.size());
         for (const Record& record : records) {
             const std::uint32_t hash = name_hash(record.name);
             const Defined<Record>* earlier = definitions.find(record.name, hash);

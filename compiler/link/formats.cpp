@@ -59,6 +59,13 @@ std::optional<Fault> fault_in_term(const Term& term, const Format& format) {
     return std::nullopt;
 }
 
+Fault unknown_pmu(const Event& event, const FlatTable& table) {
+    NearNames near(event.pmu);
+    table.pmus.offer(near);
+    return {event.where, "unknown PMU", in_quotes(table.head->name) + " has no PMU " + in_quotes(event.pmu),
+            near.suggestion()};
+}
+
 bool applies(const Rule& rule, const Event& event) {
     return std::ranges::all_of(rule.terms, [&](const Term& wanted) {
         const auto term =
@@ -111,16 +118,8 @@ std::optional<Fault> Formats::fault_of(const Pmu& pmu) const {
                  suggest(*formats_, pmu.format)};
 }
 
-std::optional<Fault> Formats::fault_of(const Event& event, const FlatTable& table, Layer layer) const {
-    const Defined<Pmu>* pmu = table.pmus.find(event.pmu);
-    if (pmu == nullptr) {
-        NearNames near(event.pmu);
-        table.pmus.offer(near);
-        return Fault{event.where, "unknown PMU", in_quotes(table.head->name) + " has no PMU " + in_quotes(event.pmu),
-                     near.suggestion()};
-    }
-    const Format& format = of(*pmu->record);
-    if (&format == &bare_ && !(*pmu)->format.empty() && !is_vendor(layer)) {
+std::optional<Fault> Formats::fault_of(const Event& event, const Pmu& pmu, const Format& format, Layer layer) const {
+    if (&format == &bare_ && !pmu.format.empty() && !is_vendor(layer)) {
         return std::nullopt;  // The PMU's own error says all that there is to say.
     }
     for (auto term = event.terms.begin(); term != event.terms.end(); ++term) {
@@ -149,8 +148,15 @@ void Formats::check(FlatTable& table, Skips& skips) const {
             skips.reject(pmu.block->layer, "PMU", pmu->name, std::move(*fault));
         }
     });
+    const Defined<Pmu>* pmu = nullptr;
+    const Format* format = nullptr;
     table.events.for_each([&](const Defined<Event>& event) {
-        if (auto fault = fault_of(*event.record, table, event.block->layer)) {
+        if (pmu == nullptr || (*pmu)->name != event->pmu) {  // Events come in long runs on one PMU.
+            pmu = table.pmus.find(event->pmu);
+            format = pmu != nullptr ? &of(*pmu->record) : nullptr;
+        }
+        if (auto fault = pmu != nullptr ? fault_of(*event.record, *pmu->record, *format, event.block->layer)
+                                        : unknown_pmu(*event.record, table)) {
             skips.reject(event.block->layer, "event", event->name, std::move(*fault));
             // Where the fault is an error the name stays, so that its uses are not reported as well.
             if (is_vendor(event.block->layer)) {

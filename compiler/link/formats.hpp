@@ -28,7 +28,8 @@ public:
 private:
     [[nodiscard]] const Format* find(std::string_view name) const;
     [[nodiscard]] std::optional<Fault> fault_of(const Pmu& pmu) const;
-    [[nodiscard]] std::optional<Fault> fault_of(const Event& event, const FlatTable& table, Layer layer) const;
+    [[nodiscard]] std::optional<Fault> fault_of(const Event& event, const Pmu& pmu, const Format& format,
+                                                Layer layer) const;
 
     const std::vector<Format>* formats_;
     Format bare_;

@@ -9,6 +9,8 @@
 namespace evkit::compiler {
 namespace {
 
+constexpr std::uint32_t no_event = UINT32_MAX;
+
 /// True if the formula asks `has_event` about this operand.
 bool is_tested(const Formula& formula, const Reference& operand) {
     return std::ranges::any_of(formula.code, [&](tables::Instruction word) {
@@ -132,11 +134,26 @@ std::uint32_t ImageWriter::add_event(const Defined<Event>& event, const FlatTabl
         .registers = event->registers,
         .reserved = 0,
     };
-    return events_.add({strings_.add(event->name), description(event->summary), description(event->details),
-                        traits_.add(traits), add_terms(*event.record, format)});
+    // Most events are as the last CPU with that name has them.
+    std::uint32_t& namesake = last_namesake(event);
+    const tables::Event guess = namesake != no_event ? image_->events[namesake] : tables::Event{};
+    const tables::Event record{add_text(event->name, guess.name), description(event->summary, guess.summary),
+                               description(event->details, guess.details), traits_.add(traits),
+                               add_terms(*event.record, format, guess.terms)};
+    namesake = events_.add_all({&record, 1}, namesake != no_event ? tables::Range{namesake, 1} : tables::Range{}).first;
+    return namesake;
 }
 
-tables::Range ImageWriter::add_terms(const Event& event, const Format& format) {
+/// Goes by the hash of the name alone, since what it gives is only a guess.
+std::uint32_t& ImageWriter::last_namesake(const Defined<Event>& event) {
+    if (const auto known = event_names_.find(event.hash, [](std::uint32_t /*place*/) { return true; })) {
+        return last_namesakes_[*known];
+    }
+    event_names_.add(event.hash, static_cast<std::uint32_t>(last_namesakes_.size()));
+    return last_namesakes_.emplace_back(no_event);
+}
+
+tables::Range ImageWriter::add_terms(const Event& event, const Format& format, tables::Range guess) {
     scratch_terms_.clear();
     for (const Term& term : event.terms) {
         const Field* field = find_field(format, term.field);
@@ -145,7 +162,7 @@ tables::Range ImageWriter::add_terms(const Event& event, const Format& format) {
             scratch_terms_.push_back({name_of(*field), 0, term.value});
         }
     }
-    return terms_.add_all(scratch_terms_);
+    return terms_.add_all(scratch_terms_, guess);
 }
 
 tables::String ImageWriter::name_of(const Field& field) {

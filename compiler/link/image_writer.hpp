@@ -45,13 +45,19 @@ private:
     tables::Range add_pmus(const FlatTable& table);
     tables::Range add_constants(const FlatTable& table);
     std::uint32_t add_event(const Defined<Event>& event, const FlatTable& table, const Scope& scope);
-    tables::Range add_terms(const Event& event, const Format& format);
+    tables::Range add_terms(const Event& event, const Format& format, tables::Range guess);
+    std::uint32_t& last_namesake(const Defined<Event>& event);
     tables::String name_of(const Field& field);
     std::uint32_t add_metric(const Defined<Metric>& metric, const Scope& scope);
     tables::Formula add_formula(const Formula& formula, const Scope& scope, Use use);
     tables::Range add_references(std::span<const Reference> references, const Scope& scope, const Use& use);
     tables::Reference bind(const Reference& reference, const Scope& scope, const Use& use);
-    tables::String description(const std::string& text) { return descriptions_ ? strings_.add(text) : 0; }
+    tables::String add_text(const std::string& text, tables::String guess) {
+        return image_->text(guess) == text ? guess : strings_.add(text);
+    }
+    tables::String description(const std::string& text, tables::String guess = 0) {
+        return descriptions_ ? add_text(text, guess) : 0;
+    }
 
     Image* image_;
     const Formats* formats_;
@@ -72,6 +78,8 @@ private:
     Pool<tables::Group> groups_{image_->groups};
     Pool<tables::Constant> constants_{image_->constants};
     Venue venue_;
+    HashIndex<std::uint32_t> event_names_;  ///< Leads to a place in `last_namesakes_`.
+    std::vector<std::uint32_t> last_namesakes_;
     std::vector<tables::Term> scratch_terms_;
     std::set<std::pair<std::uint32_t, std::uint32_t>> reported_;
 };

@@ -13,7 +13,7 @@
 #include <string_view>
 #include <vector>
 
-#include "compiler/link/hash_index.hpp"
+#include "compiler/hash_index.hpp"
 
 namespace evkit::compiler {
 
@@ -29,9 +29,7 @@ public:
         }
         const std::string_view bytes = bytes_of(run);
         const auto hash = static_cast<std::uint32_t>(std::hash<std::string_view>{}(bytes));
-        const auto known = index_.find(hash, [&](tables::Range range) {
-            return bytes_of(std::span(*records_).subspan(range.first, range.count)) == bytes;
-        });
+        const auto known = index_.find(hash, [&](tables::Range range) { return bytes_at(range) == bytes; });
         if (known) {
             return *known;
         }
@@ -46,9 +44,18 @@ public:
 
     std::uint32_t add(const Record& record) { return add_all({&record, 1}).first; }
 
+    /// `guess` is an earlier result. A right one spares the index, which is too large for the CPU's caches.
+    tables::Range add_all(std::span<const Record> run, tables::Range guess) {
+        return bytes_at(guess) == bytes_of(run) ? guess : add_all(run);
+    }
+
 private:
     static std::string_view bytes_of(std::span<const Record> run) {
         return {static_cast<const char*>(static_cast<const void*>(run.data())), run.size_bytes()};
+    }
+
+    [[nodiscard]] std::string_view bytes_at(tables::Range range) const {
+        return bytes_of(std::span(*records_).subspan(range.first, range.count));
     }
 
     std::vector<Record>* records_;

@@ -57,38 +57,41 @@ std::string_view terms_of(std::string_view spelling, std::size_t slash) {
 }
 
 template <typename Record>
-std::optional<Binding> find_as(Bound kind, const Definitions<Record>& definitions, std::string_view name) {
-    const Defined<Record>* found = definitions.find(name);
+std::optional<Binding> find_as(Bound kind, const Definitions<Record>& definitions, std::string_view name,
+                               std::uint32_t hash) {
+    const Defined<Record>* found = definitions.find(name, hash);
     return found != nullptr ? std::optional(Binding{kind, (*found)->name}) : std::nullopt;
 }
 
 std::optional<Binding> find_in(const FlatTable& table, std::string_view name, Wanted kind, const Use& use) {
+    const std::uint32_t hash = name_hash(name);
     const auto metric = [&] {
-        return same_name(name, use.owner) ? std::nullopt : find_as(Bound::metric, table.metrics, name);
+        return same_name(name, use.owner) ? std::nullopt : find_as(Bound::metric, table.metrics, name, hash);
     };
     switch (kind) {
         case Wanted::metric:
-            return find_as(Bound::metric, table.metrics, name);
+            return find_as(Bound::metric, table.metrics, name, hash);
         case Wanted::group:
-            return find_as(Bound::group, table.groups, name);
+            return find_as(Bound::group, table.groups, name, hash);
         case Wanted::constant:
-            return find_as(Bound::constant, table.constants, name);
+            return find_as(Bound::constant, table.constants, name, hash);
         case Wanted::event: {
-            if (const auto event = find_as(Bound::event, table.events, name)) {
+            if (const auto event = find_as(Bound::event, table.events, name, hash)) {
                 return event;
             }
-            const Defined<Metric>* alias = table.metrics.find(name);
+            const Defined<Metric>* alias = table.metrics.find(name, hash);
             return alias != nullptr && ((*alias)->flags & tables::Metric::alias) != 0 ? metric() : std::nullopt;
         }
         default:
             break;
     }
     std::optional<Binding> found = metric();
-    found = found ? found : find_as(Bound::event, table.events, name);
+    found = found ? found : find_as(Bound::event, table.events, name, hash);
     if (found) {
         return found;
     }
-    return use.member ? find_as(Bound::group, table.groups, name) : find_as(Bound::constant, table.constants, name);
+    return use.member ? find_as(Bound::group, table.groups, name, hash)
+                      : find_as(Bound::constant, table.constants, name, hash);
 }
 
 void offer_names(const FlatTable& table, Wanted kind, const Use& use, NearNames& near) {

@@ -38,6 +38,9 @@ std::optional<ByteOrder> utf16_order(std::string_view bytes) {
         return ByteOrder::big;
     }
     const std::size_t units = std::min<std::size_t>(bytes.size(), 4096) / 2;
+    if (bytes.substr(0, 2 * units).find('\0') == std::string_view::npos) {
+        return std::nullopt;
+    }
     std::size_t little = 0;
     std::size_t big = 0;
     for (std::size_t i = 0; i < units; ++i) {

@@ -13,7 +13,7 @@ Json Json::operator[](std::string_view name) const {
             }
         }
     }
-    return missing_member();
+    return member_at(0);
 }
 
 Json Json::at(std::string_view name) const {

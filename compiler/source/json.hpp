@@ -112,9 +112,9 @@ public:
     /// where speed matters, walk `members()` once instead.
     [[nodiscard]] Json operator[](std::string_view name) const;
 
-    /// What `[]` gives for a member that is not there.
-    [[nodiscard]] Json missing_member() const { return {*document_, *node_, true}; }
-
+    /// A member's place in this object, which is a sixth the size of a handle. 0 stands for a missing member.
+    [[nodiscard]] std::uint32_t place_of(Json member) const { return static_cast<std::uint32_t>(member.node_ - node_); }
+    [[nodiscard]] Json member_at(std::uint32_t place) const { return {*document_, node_[place], place == 0}; }
     /// A member that must be there.
     [[nodiscard]] Json at(std::string_view name) const;
 

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <algorithm>
+#include <bit>
 #include <cstddef>
 #include <cstdint>
 #include <optional>
@@ -27,10 +28,14 @@ public:
     }
 
     void add(std::uint32_t hash, Value value) {
-        if (++count_ * 2 > slots_.size()) {
-            grow();
-        }
+        reserve(++count_);
         place({key_of(hash), value});
+    }
+
+    void reserve(std::size_t count) {
+        if (count * 2 > slots_.size()) {
+            rehash(std::bit_ceil(std::max<std::size_t>(16, count * 2)));
+        }
     }
 
 private:
@@ -51,8 +56,8 @@ private:
         slots_[at] = slot;
     }
 
-    void grow() {
-        std::vector<Slot> old(std::max<std::size_t>(16, slots_.size() * 2));
+    void rehash(std::size_t size) {
+        std::vector<Slot> old(size);
         old.swap(slots_);
         for (const Slot& slot : old) {
             if (slot.key != 0) {
