@@ -21,6 +21,10 @@ def test_a_software_event_has_no_direct_read(evq):
     assert ["ns", "min", "max", "mean", "median", "stddev"] in [line.split() for line in text.splitlines()]
 
 
+def test_no_option_is_advised_that_the_command_lacks(evq):
+    assert "--simulate" not in evq("overhead", "-e", "cycles,task-clock", "-n", "50", status=0).stdout
+
+
 @pytest.mark.parametrize("count", ["1", "many", "99999999999"])
 def test_a_bad_number_of_samples_is_wrong_usage(evq, count):
     assert "--samples" in evq("overhead", "-n", count, status=2).stderr

@@ -9,6 +9,7 @@
 #include <vector>
 
 #include "runtime/backends/planning.hpp"
+#include "runtime/report/notice.hpp"
 #include "tools/common/grid.hpp"
 #include "tools/common/output.hpp"
 #include "tools/common/text.hpp"
@@ -117,6 +118,10 @@ int run_overhead(const Arguments& arguments) {
     const FittedPlan fitted = fit_plan(*backend, cpu, request, Target::Kind::own_thread);
     Overheads overheads = time_reads(*backend, fitted.plan, samples);
     add_notices(overheads.notices, fitted.notices);
+    // A simulation has no reads to time.
+    for (Notice& notice : overheads.notices) {
+        drop_simulation_advice(notice);
+    }
     for (ReadWay& way : overheads.ways) {
         way.reason = obstacle && way.name == "direct" ? obstacle->cause : way.reason;
     }

@@ -2,6 +2,8 @@
 
 #include <string>
 
+#include "runtime/report/notice.hpp"
+
 namespace evkit::tools {
 
 WatchedRun watch_regions(Backend& backend, const Request& request, const Plan& plan, const Settings& settings,
@@ -13,7 +15,7 @@ WatchedRun watch_regions(Backend& backend, const Request& request, const Plan& p
     watched.totals = total_up(*channel.collector, request, constants);
     // A simulation has no regions.
     for (Notice& notice : watched.totals.notices) {
-        notice.remedy = notice.remedy.substr(0, notice.remedy.find(", or add --simulate"));
+        drop_simulation_advice(notice);
     }
     if (watched.totals.regions.empty() && watched.totals.notices.empty()) {
         watched.totals.notices.push_back(
