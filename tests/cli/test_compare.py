@@ -81,6 +81,14 @@ def test_other_cpus_and_backends_are_called_out(evq):
         assert "the CPUs differ" in (result.stderr if name == "csv" else result.stdout)
 
 
+def test_saved_reports_tell_their_simulated_caches(evq):
+    evq("stat", "--simulate", "-e", "Ir", "--json", "-o", "a", "true", status=0)
+    evq("stat", "--simulate", "--sim-cache", "l1d=64K,8,64", "-e", "Ir", "--json", "-o", "b", "true", status=0)
+    warning, = compare(evq, "a", "b")["warnings"]
+    assert warning.startswith("the simulated caches differ: A has L1I 32 KiB") and "L1D 64 KiB" in warning
+    assert warning.endswith("64 B lines")
+
+
 def test_modes_are_never_mixed(evq):
     counts(evq, "a", inst_retired=200)
     counts(evq, "b", **{"inst_retired:u": 100})

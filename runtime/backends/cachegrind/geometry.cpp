@@ -19,7 +19,7 @@ struct Level {
 };
 
 constexpr std::array<Level, 3> levels{{
-    {"L1I", "--I1=", &Geometry::l1i},
+    {first_cache_name, "--I1=", &Geometry::l1i},
     {"L1D", "--D1=", &Geometry::l1d},
     {"LL", "--LL=", &Geometry::ll},
 }};

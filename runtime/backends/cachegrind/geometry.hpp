@@ -29,4 +29,14 @@ struct Geometry {
     [[nodiscard]] std::vector<std::string> options() const;
 };
 
+/// `Geometry::describe` begins with this name.
+inline constexpr std::string_view first_cache_name = "L1I";
+
+/// What `Geometry::describe` gave, within the cause of a notice; empty if it has none. A saved report has no other
+/// record of its caches.
+inline std::string_view described_geometry(std::string_view cause) {
+    const auto start = cause.find(first_cache_name);
+    return start == std::string_view::npos ? std::string_view() : cause.substr(start, cause.find(';', start) - start);
+}
+
 }  // namespace evkit::cachegrind

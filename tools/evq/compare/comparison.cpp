@@ -8,6 +8,7 @@
 #include <string_view>
 #include <utility>
 
+#include "runtime/backends/cachegrind/geometry.hpp"
 #include "runtime/layout/names.hpp"
 #include "tools/evq/gate/assertions.hpp"
 #include "tools/evq/output/statistics.hpp"
@@ -136,11 +137,10 @@ std::vector<Change> changes_between(const Report& a, const Report& b) {
     return changes;
 }
 
-/// Only the simulator's notice records its caches.
-std::string simulated_caches(const Report& report) {
+std::string_view simulated_caches(const Report& report) {
     for (const Notice& notice : report.notices) {
-        if (const std::size_t start = notice.cause.find("L1I "); report.simulated && start != std::string::npos) {
-            return notice.cause.substr(start);
+        if (const auto caches = cachegrind::described_geometry(notice.cause); report.simulated && !caches.empty()) {
+            return caches;
         }
     }
     return {};
