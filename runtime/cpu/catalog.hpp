@@ -1,5 +1,6 @@
 #pragma once
 
+#include <algorithm>
 #include <memory>
 #include <string_view>
 #include <vector>
@@ -17,6 +18,18 @@ struct Cpu {
     [[nodiscard]] std::string_view name() const { return cores.front().name(); }
     [[nodiscard]] const std::string& id() const { return cores.front().cpu_id(); }
     [[nodiscard]] bool fallback() const { return cores.front().fallback(); }
+
+    /// The core type whose own PMU this is, or null.
+    [[nodiscard]] const Core* find_core(std::string_view pmu) const {
+        const auto found = std::ranges::find(cores, pmu, &Core::pmu);
+        return found != cores.end() ? &*found : nullptr;
+    }
+
+    /// The same, but the first core type stands in for a PMU outside the cores.
+    [[nodiscard]] const Core& core_for(std::string_view pmu) const {
+        const Core* own = find_core(pmu);
+        return own != nullptr ? *own : cores.front();
+    }
 
     /// Drops the other core types. Throws if there is none of this name.
     void keep_core_type(std::string_view pmu);

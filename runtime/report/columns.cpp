@@ -76,7 +76,7 @@ void interpret(Columns::Column& column, const Core& core, const Event& event) {
 
 Columns::Column column_of(const Cpu& cpu, const EventRow& row) {
     Columns::Column column{.name = row.name, .group = row.group, .pmu = row.pmu, .mode = row.mode};
-    const bool core_stated = std::ranges::find(cpu.cores, row.pmu, &Core::pmu) != cpu.cores.end();
+    const bool core_stated = cpu.find_core(row.pmu) != nullptr;
     for (const Core& core : cpu.cores) {
         if (core_stated && core.pmu() != row.pmu) {
             continue;

@@ -208,10 +208,10 @@ MetricRow MatchedMetric::explain(std::span<const EventRow> rows, const Constants
 std::vector<MatchedMetric> match_named(const Cpu& cpu, const Columns& columns, const Request& request) {
     std::vector<MatchedMetric> matched;
     for (const Metric& metric : request.metrics) {
-        auto core = std::ranges::find(cpu.cores, metric.pmu, &Core::pmu);
-        if (core == cpu.cores.end()) {
+        const Core* core = cpu.find_core(metric.pmu);
+        if (core == nullptr) {
             core =
-                std::ranges::find_if(cpu.cores, [&](const Core& c) { return has_layer(c, metric.definition.table); });
+                &*std::ranges::find_if(cpu.cores, [&](const Core& c) { return has_layer(c, metric.definition.table); });
         }
         matched.emplace_back(*core, metric.definition, cpu.constants, columns);
     }

@@ -68,8 +68,8 @@ void add_system_events(const Cpu& cpu, const Pattern& pattern, std::vector<Event
         return;
     }
     for (const SystemEvent& event : pattern.has_colon() ? system->tracepoints() : system->events()) {
-        const auto core = std::ranges::find(cpu.cores, event.pmu, &Core::pmu);
-        if (pattern.matches(event.spelling(), "") && (core == cpu.cores.end() || !core->find_event(event.name))) {
+        const Core* core = cpu.find_core(event.pmu);
+        if (pattern.matches(event.spelling(), "") && (core == nullptr || !core->find_event(event.name))) {
             rows.push_back(facts_of(event));
         }
     }

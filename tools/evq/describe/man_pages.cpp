@@ -85,8 +85,7 @@ void add_system_pages(const Cpu& cpu, std::string_view spelling, std::vector<Pag
     const std::string_view pmu = slash == std::string_view::npos ? "" : spelling.substr(0, slash);
     const std::string_view name = spelling.substr(slash + 1, spelling.find('/', slash + 1) - slash - 1);
     for (const SystemEvent& event : system != nullptr ? system->find(pmu, name) : std::vector<SystemEvent>()) {
-        const auto own = std::ranges::find(cpu.cores, event.pmu, &Core::pmu);
-        const Core& core = own != cpu.cores.end() ? *own : cpu.cores.front();
+        const Core& core = cpu.core_for(event.pmu);
         EventPage page{facts_of(event)};
         if (event.terms.find('?') == std::string::npos) {
             page.encoding = resolve_event(core, event.spelling(), smt_on(cpu.constants));

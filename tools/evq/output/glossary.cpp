@@ -10,8 +10,7 @@
 namespace evkit::tools {
 
 Meaning meaning_of(const Cpu& cpu, const Metric& metric) {
-    const auto own = std::ranges::find(cpu.cores, metric.pmu, &Core::pmu);
-    const Core& core = own != cpu.cores.end() ? *own : cpu.cores.front();
+    const Core& core = cpu.core_for(metric.pmu);
     std::string formula = metric.absent.empty() ? print_formula(core, metric.definition, cpu.constants) : "";
     if (!formula.empty() && metric.definition->scale != 1) {
         formula = '(' + formula + ") * ";

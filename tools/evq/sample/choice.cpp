@@ -14,11 +14,6 @@ namespace {
 /// A node with more events than this would crowd its suggested ones off the counters.
 constexpr std::size_t most_node_events = 4;
 
-const Core& core_for(const Cpu& cpu, const Metric& metric) {
-    const auto found = std::ranges::find(cpu.cores, metric.pmu, &Core::pmu);
-    return found != cpu.cores.end() ? *found : cpu.cores.front();
-}
-
 /// A portable node hides the vendor's of the same name, which is the one that has suggestions.
 std::vector<std::string> suggestions_for(const Core& core, const Metric& metric) {
     std::vector<MetricDefinition> definitions = core.metrics_named(metric.name);
@@ -74,7 +69,7 @@ void add_operand(Request& request, const Event& operand) {
 std::vector<Notice> drop_hindered(const Cpu& cpu, Request& request) {
     std::map<std::string, std::vector<std::string>> dropped;
     std::erase_if(request.metrics, [&](const Metric& metric) {
-        const std::string reason = hindrance(core_for(cpu, metric), metric);
+        const std::string reason = hindrance(cpu.core_for(metric.pmu), metric);
         if (!reason.empty() && std::ranges::count(dropped[reason], metric.name) == 0) {
             dropped[reason].push_back(metric.name);
         }
@@ -99,7 +94,7 @@ Choice choose_events(const Cpu& cpu, const std::vector<std::string>& metric_list
     std::vector<Event> operands;
     const Request typed = resolve_request(cpu, metric_lists, event_lists, level);
     for (const Metric& metric : typed.metrics) {
-        const Core& core = core_for(cpu, metric);
+        const Core& core = cpu.core_for(metric.pmu);
         if (const auto suggested = suggestions_for(core, metric); !suggested.empty() && metric.absent.empty()) {
             choice.notices.push_back({metric.name + " is located by " + joined(suggested), ""});
             event_lists.insert(event_lists.end(), suggested.begin(), suggested.end());
