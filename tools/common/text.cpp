@@ -169,6 +169,10 @@ std::string with_thousands(std::string number) {
     return number;
 }
 
+std::string counted(std::uint64_t count, std::string_view noun) {
+    return with_thousands(std::to_string(count)) + " " + std::string(noun) + (count == 1 ? "" : "s");
+}
+
 std::string joined(const std::vector<std::string>& parts, std::string_view separator) {
     std::string text;
     for (const std::string& part : parts) {

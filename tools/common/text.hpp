@@ -2,6 +2,7 @@
 #pragma once
 
 #include <cstddef>
+#include <cstdint>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -29,6 +30,9 @@ std::string paragraph(std::string_view text, std::size_t indent, std::size_t wid
 /// `1,234,567.89`
 std::string with_thousands(double value, int decimals);
 std::string with_thousands(std::string number);
+
+/// "1 event", "1,200 events"
+std::string counted(std::uint64_t count, std::string_view noun);
 
 std::string joined(const std::vector<std::string>& parts, std::string_view separator = ", ");
 

@@ -10,6 +10,7 @@
 #include "compiler/vendors/discover.hpp"
 #include "runtime/base/error.hpp"
 #include "runtime/layout/names.hpp"
+#include "tools/common/faults.hpp"
 #include "tools/common/output.hpp"
 #include "tools/common/user_data.hpp"
 #include "tools/evc/commands.hpp"
@@ -85,16 +86,6 @@ std::string write_tables(const std::optional<std::string>& output, const std::st
     return *output;
 }
 
-void report_diagnostics(const compiler::Diagnostics& diagnostics) {
-    Output::standard_error().write(diagnostics.render());
-    if (diagnostics.failed()) {
-        const auto errors =
-            std::ranges::count(diagnostics.all(), compiler::Severity::error, &compiler::Diagnostic::severity);
-        throw Error(Error::Kind::bad_argument,
-                    counted(static_cast<std::size_t>(errors), "error") + "; nothing was written");
-    }
-}
-
 int run_build(const Arguments& arguments) {
     const std::string form = chosen_form(arguments);
     check_outputs(arguments);
@@ -110,7 +101,7 @@ int run_build(const Arguments& arguments) {
     const compiler::Image image = compiler::link(
         reading.model, {.cpus = arguments.values("cpu"), .descriptions = !arguments.has("no-descriptions")},
         reading.skips);
-    report_diagnostics(reading.diagnostics);
+    report_faults(reading.diagnostics, "nothing was written");
 
     const std::string bytes = form == "cpp" ? compiler::emit_cpp(image) : compiler::emit_pack(image);
     const Product product{write_tables(arguments.value("output"), bytes), form, bytes.size()};

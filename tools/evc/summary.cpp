@@ -118,10 +118,6 @@ void write_account(JsonWriter& json, const Account& account) {
 
 }  // namespace
 
-std::string counted(std::size_t count, std::string_view noun) {
-    return with_thousands(std::to_string(count)) + " " + std::string(noun) + (count == 1 ? "" : "s");
-}
-
 std::string summary_text(const Product& product, const compiler::Image& image, const compiler::Reading& reading) {
     std::string text;
     for (const Account& account : accounts_of(reading)) {

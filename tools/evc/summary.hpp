@@ -3,7 +3,6 @@
 
 #include <cstddef>
 #include <string>
-#include <string_view>
 
 #include "compiler/link/image.hpp"
 #include "compiler/vendors/reading.hpp"
@@ -15,9 +14,6 @@ struct Product {
     std::string form;
     std::size_t bytes = 0;
 };
-
-/// "1 event", "1,200 events"
-std::string counted(std::size_t count, std::string_view noun);
 
 std::string summary_text(const Product& product, const compiler::Image& image, const compiler::Reading& reading);
 std::string summary_json(const Product& product, const compiler::Image& image, const compiler::Reading& reading);

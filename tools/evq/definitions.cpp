@@ -9,7 +9,7 @@
 #include "compiler/link/link.hpp"
 #include "runtime/events/system_events.hpp"
 #include "runtime/layout/names.hpp"
-#include "tools/evq/faults.hpp"
+#include "tools/common/faults.hpp"
 
 namespace evkit::tools {
 namespace {

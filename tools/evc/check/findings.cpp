@@ -6,7 +6,6 @@
 
 #include "tools/common/json.hpp"
 #include "tools/common/text.hpp"
-#include "tools/evc/summary.hpp"
 
 namespace evkit::tools {
 namespace {

@@ -5,7 +5,6 @@
 #include "tools/common/text.hpp"
 #include "tools/evc/diff/compare.hpp"
 #include "tools/evc/spelling.hpp"
-#include "tools/evc/summary.hpp"
 
 namespace evkit::tools {
 namespace {

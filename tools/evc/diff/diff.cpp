@@ -13,7 +13,6 @@
 #include "tools/common/text.hpp"
 #include "tools/evc/commands.hpp"
 #include "tools/evc/diff/compare.hpp"
-#include "tools/evc/summary.hpp"
 
 namespace evkit::tools {
 namespace {

@@ -1,6 +1,6 @@
 #include "tools/evq/eval/documents.hpp"
 
-#include "tools/evq/faults.hpp"
+#include "tools/common/faults.hpp"
 
 namespace evkit::tools {
 namespace {

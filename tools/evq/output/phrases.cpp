@@ -177,10 +177,7 @@ std::string title(const Topdown& tree, const Sample& sample) {
 }
 
 std::string use(const RegionUse& region) {
-    const auto several = [](std::uint64_t number, std::string_view noun) {
-        return fmt::format("{} {}{}", count(number), noun, number == 1 ? "" : "s");
-    };
-    return fmt::format("{} on {}, {} s", several(region.calls, "call"), several(region.threads, "thread"),
+    return fmt::format("{} on {}, {} s", counted(region.calls, "call"), counted(region.threads, "thread"),
                        with_thousands(region.seconds, 6));
 }
 

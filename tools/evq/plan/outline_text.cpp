@@ -112,8 +112,8 @@ std::string plan_headline(const Cpu& cpu, const Plan& plan) {
     if (groups == 0) {
         return fmt::format("Plan for {}: nothing to count", cpu.name());
     }
-    return fmt::format("Plan for {}: {} group{}, lower bound {}{}", cpu.name(), groups, groups == 1 ? "" : "s",
-                       plan.lower_bound, groups == plan.lower_bound ? " (optimal)" : "");
+    return fmt::format("Plan for {}: {}, lower bound {}{}", cpu.name(), counted(groups, "group"), plan.lower_bound,
+                       groups == plan.lower_bound ? " (optimal)" : "");
 }
 
 std::string draw_metrics(const Outline& outline, const Terminal& terminal) {

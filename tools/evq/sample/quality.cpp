@@ -4,6 +4,8 @@
 
 #include <cstdint>
 
+#include "tools/common/text.hpp"
+
 namespace evkit::tools::sample {
 
 std::vector<Notice> loss_notices(const sampling::Profile& profile, bool simulated) {
@@ -13,8 +15,8 @@ std::vector<Notice> loss_notices(const sampling::Profile& profile, bool simulate
                            "sample less often, or raise --buffer"});
     }
     if (profile.throttled > 0) {
-        notices.push_back({fmt::format("the kernel throttled sampling {} time{}, and events went unseen meanwhile",
-                                       profile.throttled, profile.throttled == 1 ? "" : "s"),
+        notices.push_back({fmt::format("the kernel throttled sampling {}, and events went unseen meanwhile",
+                                       counted(profile.throttled, "time")),
                            "lower -F, or lengthen --period"});
     }
     if (profile.stacks.empty() && !simulated) {

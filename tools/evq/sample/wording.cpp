@@ -32,7 +32,7 @@ std::string remarks_on(const Quantity& quantity, bool simulated) {
     if (!event.value || simulated) {
         return event.reason;
     }
-    std::string text = fmt::format("{} sample{}", phrases::count(quantity.samples), quantity.samples == 1 ? "" : "s");
+    std::string text = counted(quantity.samples, "sample");
     text += quantity.stream.period != 0 ? ", one in " + phrases::count(quantity.stream.period)
                                         : " at " + phrases::count(quantity.stream.frequency) + " Hz";
     text += quantity.stream.precision > 0 ? ", precise" : "";
@@ -158,8 +158,8 @@ std::string legend_of(const Result& result) {
     }
     std::string text = fmt::format("Sorted by share of {}.", result.weigher.quantities()[table.ranking].counted.name);
     if (table.more_rows > 0) {
-        text += fmt::format(" {} more row{} shown with --top 0.", phrases::count(table.more_rows),
-                            table.more_rows == 1 ? " is" : "s are");
+        text += fmt::format(" {} {} shown with --top 0.", counted(table.more_rows, "more row"),
+                            table.more_rows == 1 ? "is" : "are");
     }
     bool withheld = false;
     bool doubtful = false;

@@ -1,11 +1,13 @@
 #pragma once
 
 #include <algorithm>
+#include <cstdint>
 #include <string>
 
 #include "compiler/source/diagnostics.hpp"
 #include "runtime/base/error.hpp"
 #include "tools/common/output.hpp"
+#include "tools/common/text.hpp"
 
 namespace evkit::tools {
 
@@ -17,8 +19,7 @@ inline void report_faults(const compiler::Diagnostics& diagnostics, const std::s
     if (diagnostics.failed()) {
         const auto errors =
             std::ranges::count(diagnostics.all(), compiler::Severity::error, &compiler::Diagnostic::severity);
-        throw Error(Error::Kind::bad_argument,
-                    std::to_string(errors) + (errors == 1 ? " error; " : " errors; ") + outcome);
+        throw Error(Error::Kind::bad_argument, counted(static_cast<std::uint64_t>(errors), "error") + "; " + outcome);
     }
 }
 
