@@ -4,6 +4,7 @@
 #include <filesystem>
 #include <set>
 
+#include "compiler/vendors/paths.hpp"
 #include "runtime/layout/names.hpp"
 #include "tools/common/user_data.hpp"
 
@@ -13,19 +14,6 @@ namespace {
 namespace fs = std::filesystem;
 
 constexpr const char* system_kpep = "/usr/share/kpep";
-
-std::vector<fs::path> visible_entries(const fs::path& folder) {
-    std::vector<fs::path> entries;
-    std::error_code error;
-    for (fs::directory_iterator entry(folder, error); !error && entry != fs::directory_iterator();
-         entry.increment(error)) {
-        if (!entry->path().filename().string().starts_with('.')) {
-            entries.push_back(entry->path());
-        }
-    }
-    std::ranges::sort(entries);
-    return entries;
-}
 
 std::string escaped(std::string_view path) {
     std::string text;
@@ -44,14 +32,15 @@ bool may_be_source(const fs::path& path) {
 }
 
 std::vector<std::string> default_sources() {
+    std::error_code error;
     std::vector<fs::path> folders;
     if (const auto cache = fetched_directory()) {
-        folders = visible_entries(*cache);
+        std::ranges::copy(compiler::visible_entries(*cache, error), std::back_inserter(folders));
     }
     folders.emplace_back(system_kpep);
     std::vector<std::string> sources;
     for (const fs::path& folder : folders) {
-        if (!visible_entries(folder).empty()) {
+        if (!compiler::visible_entries(folder, error).empty()) {
             sources.push_back(folder.string());
         }
     }
@@ -71,7 +60,7 @@ std::string depfile_text(const std::string& target, const std::vector<std::strin
         pending.pop_back();
         if (fs::is_directory(path, error) && entered.insert(fs::canonical(path, error)).second) {
             paths.insert(path.generic_string());
-            std::ranges::copy(visible_entries(path), std::back_inserter(pending));
+            std::ranges::copy(compiler::visible_entries(path, error), std::back_inserter(pending));
         } else if (may_be_source(path) && fs::is_regular_file(path, error)) {
             // A file that was passed over counts too, since an edit can make it a source.
             paths.insert(path.generic_string());
