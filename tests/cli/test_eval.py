@@ -142,3 +142,13 @@ def test_the_report_never_replaces_the_counts(evq, tmp_path):
 def test_names_stay_text(evq):
     shown = evq("eval", *N1, "-", input=json.dumps({"counts": {"\x1b[2J": 1}}), status=0).stdout
     assert "\\x1b[2J" in shown and "\x1b" not in shown
+
+
+@pytest.mark.parametrize("words", [("eval", "counts"), ("eval", "-"), ("compare", "-", "other")])
+def test_the_report_never_replaces_its_counts(evq, tmp_path, words):
+    for name in ("counts", "other"):
+        (tmp_path / name).write_text(SAMPLE)
+    with open(tmp_path / "counts") as given:
+        assert "would overwrite the counts" in evq(*N1, *words, "-o", "counts", stdin=given, status=2).stderr
+        evq(*N1, *words, "-o", "report", stdin=given, status=0)
+    assert (tmp_path / "counts").read_text() == SAMPLE

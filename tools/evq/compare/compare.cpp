@@ -79,14 +79,9 @@ void check_compared_files(const Arguments& arguments, const std::string& destina
     if (paths.size() != 2) {
         throw UsageError("compare takes two files, or with -r two commands");
     }
-    if (paths[0] == "-" && paths[1] == "-") {
-        throw UsageError("standard input can be read only once");
-    }
+    check_recordings(paths, destination);
     for (const std::string& path : paths) {
         std::error_code error;
-        if (destination != "-" && std::filesystem::equivalent(path, destination, error)) {
-            throw UsageError("-o " + destination + " would overwrite the counts");
-        }
         if (path.find(' ') != std::string::npos && !std::filesystem::exists(path, error) && !error) {
             throw UsageError(fmt::format("there is no file '{}'; to run it as a command, add -r N", path));
         }

@@ -1,8 +1,6 @@
 // evq eval: computes metrics from counts that were recorded earlier.
-#include <algorithm>
 #include <array>
 #include <cstddef>
-#include <filesystem>
 #include <functional>
 #include <string>
 #include <utility>
@@ -28,11 +26,7 @@ constexpr std::array eval_options{
     Option{.name = "verbose",
            .letter = 'v',
            .help = "Show each formula with the counts put in, and the whole top-down tree."},
-    Option{.name = "output",
-           .letter = 'o',
-           .takes = Option::Takes::value,
-           .value_name = "FILE",
-           .help = "Write the report to this file. %p is the process id, %h the host."},
+    output_option("Write the report to this file. %p is the process id, %h the host."),
     format_option,
     assert_option,
 };
@@ -70,14 +64,7 @@ private:
 
 int run_eval(const Arguments& arguments) {
     const std::string destination = output_path(arguments).value_or("-");
-    for (const std::string& path : arguments.operands) {
-        if (std::error_code error; destination != "-" && std::filesystem::equivalent(path, destination, error)) {
-            throw UsageError("-o " + destination + " would overwrite the counts");
-        }
-    }
-    if (std::ranges::count(arguments.operands, "-") > 1) {
-        throw UsageError("standard input can be read only once");
-    }
+    check_recordings(arguments.operands, destination);
     const Format& format = chosen_format(arguments);
     const std::vector<Assertion> assertions = assertions_of(arguments);
     Evaluation evaluation(arguments, arguments.operands, asserted_names(assertions));

@@ -2,6 +2,7 @@
 
 #include <fmt/core.h>
 
+#include <algorithm>
 #include <filesystem>
 #include <string_view>
 #include <system_error>
@@ -71,6 +72,19 @@ std::string expanded_path(std::string_view pattern) {
 std::optional<std::string> output_path(const Arguments& arguments) {
     const auto pattern = arguments.value("output");
     return pattern ? std::optional(expanded_path(*pattern)) : std::nullopt;
+}
+
+void check_recordings(const std::vector<std::string>& paths, const std::string& destination) {
+    if (std::ranges::count(paths, "-") > 1) {
+        throw UsageError("standard input can be read only once");
+    }
+    const auto is_destination = [&](const std::string& path) {
+        std::error_code error;
+        return path == "-" ? is_standard_input(destination) : std::filesystem::equivalent(path, destination, error);
+    };
+    if (destination != "-" && std::ranges::any_of(paths, is_destination)) {
+        throw UsageError("-o " + destination + " would overwrite the counts");
+    }
 }
 
 Destination::Destination(const std::optional<std::string>& path, Output usual, const Format& format) {

@@ -4,6 +4,7 @@
 #include <optional>
 #include <string>
 #include <string_view>
+#include <vector>
 
 #include "tools/common/output.hpp"
 #include "tools/evq/output/formats.hpp"
@@ -20,6 +21,9 @@ constexpr Option output_option(
 /// What `-o` names. It replaces `%p` with this process's id, `%h` with the host's name, `%q{NAME}` with a variable of
 /// the environment and `%%` with `%`. Any other `%` stays. Throws `UsageError` at a variable that is not set.
 std::optional<std::string> output_path(const Arguments& arguments);
+
+/// Throws `UsageError` if `destination` is one of the recordings, or if two of them are standard input.
+void check_recordings(const std::vector<std::string>& paths, const std::string& destination);
 
 class Destination {
 public:

@@ -1,4 +1,4 @@
-// What tells this process from the others of a job. Each OS has its own file behind this header.
+// What the OS knows of this process. Each OS has its own file behind this header.
 #pragma once
 
 #include <string>
@@ -9,5 +9,8 @@ namespace evkit::tools {
 std::string this_host_name();
 
 long long this_process_id();
+
+/// Whether standard input is redirected from this regular file.
+bool is_standard_input(const std::string& path);
 
 }  // namespace evkit::tools
