@@ -23,9 +23,10 @@ struct Module {
 
     Kind kind = Kind::unknown;
     std::string path;
-    std::string build_id;     ///< In hex. This, or else the inode, tells the file that ran from a later one.
-    std::uint64_t inode = 0;  ///< 0 if it is not known.
-    int process = 0;          ///< One that ran it.
+    std::string build_id;               ///< In hex. This, or else the inode, tells the file that ran from a later one.
+    std::uint64_t inode = 0;            ///< 0 if it is not known.
+    int process = 0;                    ///< One that ran it.
+    std::optional<std::uint32_t> user;  ///< Who owns the process of anonymous memory, if it was seen alive.
 };
 
 /// What is known of a location. A sampler that knows only addresses leaves it to its caller.

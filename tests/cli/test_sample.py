@@ -211,6 +211,14 @@ def test_a_link_in_place_of_a_jits_map_is_not_followed(evq, shares):
     assert "[anonymous]" in done.stderr and "[jit]" not in done.stderr
 
 
+@pytest.mark.skipif(os.geteuid() != 0, reason="needs root")
+def test_a_jits_map_that_a_stranger_owns_is_not_read(evq, shares):
+    script = f'pid=$("$0" jit {STEPS // 8}) && chown 54321 /tmp/perf-$pid.map && echo $pid'
+    done = evq("sample", *CLOCK, "sh", "-c", script, shares, status=0)
+    os.unlink(f"/tmp/perf-{int(done.stdout)}.map")
+    assert "[anonymous]" in done.stderr and "[jit]" not in done.stderr
+
+
 @pytest.mark.parametrize("args, status, words", [
     ([], 2, "sample needs a command"),
     (["-F", "0", "true"], 2, "--frequency takes a number"),

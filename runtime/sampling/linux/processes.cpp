@@ -1,5 +1,7 @@
 #include "runtime/sampling/linux/processes.hpp"
 
+#include <sys/stat.h>
+
 #include <iterator>
 #include <utility>
 
@@ -14,6 +16,12 @@ namespace {
 bool is_anonymous(std::string_view path) {
     return !path.starts_with('/') || path.starts_with("//anon") || path.starts_with("/memfd:") ||
            path.starts_with("/dev/zero") || path.starts_with("/anon_hugepage") || path.starts_with("/SYSV");
+}
+
+std::optional<std::uint32_t> user_of_process(int process) {
+    const std::string folder = "/proc/" + std::to_string(process);
+    struct stat status {};
+    return ::stat(folder.c_str(), &status) == 0 ? std::optional<std::uint32_t>(status.st_uid) : std::nullopt;
 }
 
 /// A line of /proc/PID/maps, if it is of code: `START-END r-xp OFFSET DEVICE INODE PATH`.
@@ -61,7 +69,8 @@ void Processes::map(int process, Mapping mapping) {
         module = {.kind = Module::Kind::file, .path = mapping.end >> 32U != 0 ? "[vdso]" : "[vdso32]"};
         mapping.offset = 0;
     } else if (is_anonymous(module.path)) {
-        module = {.kind = Module::Kind::anonymous, .path = "[anonymous]"};
+        // By the time that its code is named, the process may be gone.
+        module = {.kind = Module::Kind::anonymous, .path = "[anonymous]", .user = user_of_process(process)};
         mapping.offset = mapping.start;
     } else {
         constexpr std::string_view deleted = " (deleted)";

@@ -13,7 +13,7 @@ using Locations = std::vector<sampling::Location*>;
 /// From /proc/kallsyms. False if this user may not see the addresses.
 bool name_kernel_code(const Locations& locations);
 
-/// From /tmp/perf-PID.map. False if there is none.
-bool name_jit_code(int process, const Locations& locations);
+/// From /tmp/perf-PID.map. False if there is none that belongs to root, to this user or to the process's.
+bool name_jit_code(const sampling::Module& module, const Locations& locations);
 
 }  // namespace evkit::tools::sample

@@ -1,5 +1,6 @@
 #include <fcntl.h>
 #include <sys/stat.h>
+#include <unistd.h>
 
 #include <algorithm>
 #include <string>
@@ -54,12 +55,16 @@ bool name_kernel_code(const Locations& locations) {
 }
 
 // Lines are `START SIZE NAME`. A JIT reuses memory, so the latest line wins.
-bool name_jit_code(int process, const Locations& locations) {
-    const std::string path = "/tmp/perf-" + std::to_string(process) + ".map";
+bool name_jit_code(const sampling::Module& module, const Locations& locations) {
+    const std::string path = "/tmp/perf-" + std::to_string(module.process) + ".map";
     // Anyone may put a link or a pipe in /tmp, at any moment, so what is read is the very file that was checked.
     const posix::Descriptor map(::open(path.c_str(), O_RDONLY | O_NOFOLLOW | O_NONBLOCK | O_NOCTTY | O_CLOEXEC));
     struct stat file {};
     if (!map || ::fstat(map.get(), &file) != 0 || !S_ISREG(file.st_mode)) {
+        return false;
+    }
+    // A stranger's file could give the code any name.
+    if (file.st_uid != 0 && file.st_uid != ::geteuid() && module.user != file.st_uid) {
         return false;
     }
     return sampling::for_each_line("/proc/self/fd/" + std::to_string(map.get()), [&](std::string_view line) {

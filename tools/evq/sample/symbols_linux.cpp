@@ -150,10 +150,12 @@ std::vector<Notice> name_locations(sampling::Profile& profile, bool lines) {
         if (module.kind == Module::Kind::kernel && !name_kernel_code(locations)) {
             notices.push_back({"kernel code goes by address, because /proc/kallsyms hides its addresses",
                                "run as root, with kernel.kptr_restrict below 2"});
-        } else if (module.kind == Module::Kind::anonymous && name_jit_code(module.process, locations)) {
+        } else if (module.kind == Module::Kind::anonymous && name_jit_code(module, locations)) {
             module.path = "[jit]";
         } else if (module.kind == Module::Kind::anonymous) {
-            notices.push_back({"code that no file holds goes by address", "have the JIT write /tmp/perf-PID.map"});
+            notices.push_back({"code that no file holds goes by address",
+                               "have the JIT write /tmp/perf-PID.map; another user's is read only if the process is "
+                               "seen to be theirs"});
         } else if (module.kind == Module::Kind::file && !symboliser) {
             notices.push_back({"rows go by module and offset, because evq-symbols is not installed",
                                "build evkit with elfutils (libdw-dev, elfutils-devel)"});
