@@ -115,8 +115,9 @@ struct Report {
     std::optional<std::vector<RegionUse>> regions;  ///< Set in a report of regions.
     std::vector<Notice> notices;
     std::vector<Sample> samples;
-    std::vector<std::string> table_options;  ///< Such as `--db PACK`, for the commands that the report suggests.
-    bool verbose = false;                    ///< The reader wants hidden branches too.
+    std::vector<std::string> table_options;   ///< Such as `--db PACK`, for the commands that the report suggests.
+    std::vector<std::string> target_options;  ///< Such as `-p 1`, for the same. A recording has none.
+    bool verbose = false;                     ///< The reader wants hidden branches too.
 };
 
 /// Computes a metric from one row per event; a null row is an event that nobody counted.

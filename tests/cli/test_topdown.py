@@ -1,6 +1,7 @@
 """-m topdown, --level and eval -v, on made-up counts."""
 import json
 import shlex
+import subprocess
 
 import pytest
 
@@ -147,7 +148,9 @@ def test_each_core_type_has_its_own_tree(toy):
     assert "Top-down on cpu_atom, level 1, from user" in lines
 
 
-def test_stat_draws_the_tree_and_repeats_its_command(evq, tmp_path):
+@pytest.fixture
+def soft(tmp_path):
+    """The options for a tree that needs no PMU."""
     (tmp_path / "soft.evd").write_text("""cpu soft : generic {
         id "Toy-1-3";
         metric busy = 100 * "task-clock" / "task-clock" unit "percent" next half;
@@ -155,11 +158,26 @@ def test_stat_draws_the_tree_and_repeats_its_command(evq, tmp_path):
         topdown busy;
         group topdown = busy;
     }""")
-    options = ("--defs", "soft.evd", "--cpu", "soft")
-    tree, = stat(evq, *options, "-m", "topdown", "--", "sh", "-c", ": it's'")["topdown"]
+    return "--defs", "soft.evd", "--cpu", "soft"
+
+
+def test_stat_draws_the_tree_and_repeats_its_command(evq, soft):
+    tree, = stat(evq, *soft, "-m", "topdown", "--", "sh", "-c", ": it's'")["topdown"]
     assert shlex.split(tree["next_command"]) == [
         "evq", "--defs", "soft.evd", "stat", "-m", "topdown", "--level", "2", "--", "sh", "-c", ": it's'"]
-    assert bottleneck(stat(evq, *options, "--level", "2", "--", "true")["topdown"][0]) == "half"
+    assert bottleneck(stat(evq, *soft, "--level", "2", "--", "true")["topdown"][0]) == "half"
+
+
+@pytest.mark.parametrize("duration", ["-- sleep 0.5", "--timeout 500"])
+def test_the_next_command_keeps_a_running_target(evq, soft, duration):
+    with subprocess.Popen(["sh", "-c", "while :; do :; done"]) as target:
+        try:
+            report = stat(evq, *soft, "-m", "topdown", "-p", target.pid, *duration.split())
+        finally:
+            target.kill()
+    assert report["topdown"][0]["next_command"].endswith(f"--level 2 -p {target.pid} {duration}")
+    again = evq.json("eval", *soft, "-m", "topdown", "-", input=json.dumps(report))
+    assert again["topdown"][0]["next_command"].endswith("--level 2 -- COMMAND")
 
 
 def test_plan_takes_a_level(evq):

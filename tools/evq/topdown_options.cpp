@@ -19,4 +19,24 @@ std::vector<std::string> table_options(const Arguments& arguments) {
     return words;
 }
 
+std::vector<std::string> target_options(const Arguments& arguments) {
+    std::vector<std::string> words;
+    if (arguments.has("all-cpus")) {
+        words.emplace_back("-a");
+    }
+    const auto repeat = [&](const char* name, const char* spelling) {
+        for (const std::string& value : arguments.values(name)) {
+            words.emplace_back(spelling);
+            words.push_back(value);
+        }
+    };
+    repeat("pid", "-p");
+    repeat("tid", "-t");
+    repeat("cpus", "-C");
+    if (!words.empty()) {
+        repeat("timeout", "--timeout");
+    }
+    return words;
+}
+
 }  // namespace evkit::tools

@@ -20,4 +20,7 @@ std::optional<unsigned> topdown_level(const Arguments& arguments);
 /// The options that a later run must repeat for names to mean the same.
 std::vector<std::string> table_options(const Arguments& arguments);
 
+/// Those that it must repeat to watch the same processes or CPUs for as long. None if the target is a command.
+std::vector<std::string> target_options(const Arguments& arguments);
+
 }  // namespace evkit::tools

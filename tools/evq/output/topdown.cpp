@@ -6,6 +6,15 @@
 
 namespace evkit::tools {
 
+TreeSettings TreeSettings::of(const Report& report) {
+    TreeSettings settings{report.verbose, report.table_options, report.target_options, report.command};
+    // Without its target, a command that only set the duration would be measured itself.
+    if (report.attached && report.target_options.empty()) {
+        settings.command.clear();
+    }
+    return settings;
+}
+
 std::string next_command(const Topdown& tree, const TreeSettings& settings) {
     if (tree.next.empty()) {
         return {};
@@ -13,9 +22,12 @@ std::string next_command(const Topdown& tree, const TreeSettings& settings) {
     std::vector<std::string> words = settings.table_options;
     words.insert(words.end(), tree.next.begin(), tree.next.end());
     if (tree.next.front() != "man") {
-        words.emplace_back("--");
-        words.insert(words.end(), settings.command.begin(), settings.command.end());
-        if (settings.command.empty()) {
+        words.insert(words.end(), settings.target_options.begin(), settings.target_options.end());
+        if (!settings.command.empty()) {
+            words.emplace_back("--");
+            words.insert(words.end(), settings.command.begin(), settings.command.end());
+        } else if (settings.target_options.empty()) {
+            words.emplace_back("--");
             words.emplace_back("COMMAND");
         }
     }

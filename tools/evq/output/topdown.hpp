@@ -16,9 +16,10 @@ namespace evkit::tools {
 struct TreeSettings {
     bool verbose = false;
     std::vector<std::string> table_options;
+    std::vector<std::string> target_options;
     std::vector<std::string> command;
 
-    static TreeSettings of(const Report& report) { return {report.verbose, report.table_options, report.command}; }
+    static TreeSettings of(const Report& report);
 };
 
 /// The command line to run next, quoted for a shell; empty if the tree has no bottleneck.

@@ -125,6 +125,7 @@ int count_events(const Arguments& arguments) {
     AssertingWriter gate(assertions, AssertingWriter::Gap::other_scope, *writer);
     Report report = opening_report(source, settings, extent);
     report.table_options = table_options(arguments);
+    report.target_options = target_options(arguments);
     report.verbose = arguments.has("verbose");
     Reporter reporter(std::move(report), settings, tabulator, gate);
     Ending ending;
