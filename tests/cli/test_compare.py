@@ -89,6 +89,17 @@ def test_saved_reports_tell_their_simulated_caches(evq):
     assert warning.endswith("64 B lines")
 
 
+def test_a_limit_takes_one_name_which_may_have_an_equals_sign(evq):
+    name = "inst_retired.any_p:cmask=2"
+    counts(evq, "a", cpu="skylake", **{name: 100})
+    counts(evq, "b", cpu="skylake", **{name: 110})
+    compare(evq, "a", "b", "--max-regression", f"{name}=+20%")
+    gate, = compare(evq, "a", "b", "--max-regression", f"{name}=+5%", status=3)["gates"]
+    assert "went from 100 to 110" in gate["detail"]
+    for limit in ("ipc=1%,cycles=2%", "ipc=1% cycles=2%", "ipc==1%"):
+        assert "takes one name" in evq("compare", "a", "b", "--max-regression", limit, status=2).stderr
+
+
 def test_modes_are_never_mixed(evq):
     counts(evq, "a", inst_retired=200)
     counts(evq, "b", **{"inst_retired:u": 100})

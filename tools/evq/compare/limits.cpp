@@ -20,9 +20,10 @@ RegressionLimit parse_regression_limit(const std::string& text) {
     limit.relative = amount.ends_with('%');
     amount = trimmed(amount.substr(0, amount.size() - (limit.relative ? 1 : 0)));
     const auto number = typed_number(amount);
-    const bool several =
-        limit.name.find_first_of("=,") != std::string::npos && limit.name.find('/') == std::string::npos;
-    if (limit.name.empty() || !number || several) {
+    // An event's terms and modifiers have '=' too, but only terms have commas, and neither has spaces.
+    const auto holds = [&](char c) { return limit.name.find(c) != std::string::npos; };
+    const bool several = (holds(',') && !holds('/')) || (holds('=') && holds(' '));
+    if (limit.name.empty() || limit.name.ends_with('=') || !number || several) {
         throw UsageError(fmt::format(
             "--max-regression takes one name and its limit, such as instructions=2% or page-faults=+10, not '{}'",
             text));
