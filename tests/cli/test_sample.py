@@ -167,6 +167,18 @@ def test_nothing_is_sampled_before_a_delay(evq, shares):
     assert profile["rows"] == [] and any("no sample" in notice for notice in notices(profile))
 
 
+def test_a_target_that_never_ran_has_no_count(evq):
+    with toucher() as (target, _):
+        os.kill(target.pid, signal.SIGSTOP)
+        os.waitid(os.P_PID, target.pid, os.WSTOPPED)
+        try:
+            profile = sample(evq, *FAULTS, "-p", target.pid, "--timeout", 50)
+        finally:
+            os.kill(target.pid, signal.SIGCONT)
+    event = row(profile, "page-faults")
+    assert (event["value"], event["status"], event["reason"]) == (None, "not_counted", "the target did not run")
+
+
 def test_stacks_are_folded_and_give_inclusive_shares(evq, shares):
     folded = evq("sample", *CLOCK, "--format", "folded", "-o", "-", shares, "spin", STEPS // 4, status=0).stdout
     stacks = [re.fullmatch(r"(.+) ([1-9]\d*)", line)[1].split(";") for line in folded.splitlines()]

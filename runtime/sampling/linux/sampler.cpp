@@ -161,7 +161,7 @@ private:
                 notices_,
                 {"the kernel refused precise sampling, so samples may lie some instructions past their cause", ""});
         }
-        if (reading.status == Status::not_counted) {
+        if (reading.status == Status::not_counted && reading.enabled != 0) {
             add_notice(notices_, perf::starved_notice(files_));
         } else if (reading.raw == 0 && encoder_.unimplemented(*tap.event)) {
             return missing_reading(Status::not_supported, tap.mode, "this PMU does not list it as implemented");

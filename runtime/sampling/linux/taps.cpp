@@ -232,7 +232,10 @@ Taps::Totals Taps::read() {
         if (!tap.accepted) {
             totals.readings.push_back(missing_reading(Status::not_supported, tap.event->mode,
                                                       tap.refusal.empty() ? "no chosen CPU has it" : tap.refusal));
-        } else if (static_cast<double>(tally.running_ns) >= whole_coverage * static_cast<double>(tally.enabled_ns)) {
+        } else if (tally.enabled_ns == 0 && tally.running_ns == 0 && !tap.cpus.empty()) {
+            totals.readings.push_back(missing_reading(Status::not_counted, tap.mode, "it never ran on this core type"));
+        } else if (tally.running_ns != 0 &&
+                   static_cast<double>(tally.running_ns) >= whole_coverage * static_cast<double>(tally.enabled_ns)) {
             totals.readings.push_back(exact_reading(tally.count, tap.mode));
         } else {
             totals.readings.push_back(timed_reading(tally.count, tally.enabled_ns, tally.running_ns, tap.mode));
