@@ -1,6 +1,11 @@
+tools_test_sources = files('report_test.cpp', 'scope_test.cpp', 'text_test.cpp')
+if host_machine.system() == 'linux'
+  tools_test_sources += files('home_test.cpp')
+endif
+
 unit_tests += {
   'tools': {
-    'sources': files('report_test.cpp', 'scope_test.cpp', 'text_test.cpp'),
+    'sources': tools_test_sources,
     'dependencies': [evq_reports],
   },
 }
