@@ -152,3 +152,9 @@ def test_the_report_never_replaces_its_counts(evq, tmp_path, words):
         assert "would overwrite the counts" in evq(*N1, *words, "-o", "counts", stdin=given, status=2).stderr
         evq(*N1, *words, "-o", "report", stdin=given, status=0)
     assert (tmp_path / "counts").read_text() == SAMPLE
+
+
+@pytest.mark.parametrize("cpu, retiring", [("0x410fd490", 40), ("0x410fd492", 40), ("neoverse-n2", 20)])
+def test_the_revision_of_an_n2_decides_whether_its_stalls_are_corrected(evq, cpu, retiring):
+    counts = {"cpu_cycles": 100, "stall_slot": 400, "op_spec": 90, "op_retired": 90}
+    assert values(evaluate(evq, counts, "--cpu", cpu, "-m", "retiring"))["retiring"] == pytest.approx(retiring)
