@@ -110,6 +110,7 @@ def test_a_failed_build_reports_every_error_and_keeps_the_old_output(evc, mine, 
 def test_refusals(evc, mine, tmp_path, args, status, words):
     assert words in evc("build", mine, *args, status=status).stderr
     assert [path.name for path in tmp_path.iterdir()] == [mine]
+    assert (tmp_path / mine).read_text(encoding="utf-8") == MINE
 
 
 @pytest.mark.parametrize("name", ["mapfile.csv", "events.json", "a14.plist", "more.evd"])
@@ -117,4 +118,3 @@ def test_a_source_in_a_folder_is_not_overwritten(evc, tmp_path, name):
     (tmp_path / name).write_text("as it was")
     assert "overwrite a source" in evc("build", ".", "-o", name, status=2).stderr
     assert (tmp_path / name).read_text() == "as it was"
-    assert (tmp_path / mine).read_text(encoding="utf-8") == MINE
