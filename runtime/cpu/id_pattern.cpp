@@ -48,8 +48,8 @@ class Matcher {
 public:
     Matcher(std::string_view pattern, std::string_view text) : rest_(pattern), text_(text) {}
 
-    Positions match() {
-        const Positions ends = alternatives(1);
+    Positions match(Positions from) {
+        const Positions ends = alternatives(from);
         return malformed_ || !rest_.empty() ? 0 : ends;
     }
 
@@ -182,24 +182,36 @@ private:
     bool malformed_ = false;
 };
 
-/// Most patterns are another vendor's or model's, which their first characters show.
-bool starts_differently(std::string_view pattern, std::string_view text) {
-    const auto is_special = [](char c) {
-        return c == '(' || c == '[' || c == '{' || c == '\\' || c == '.' || c == '*' || c == '+' || c == '?' ||
-               c == '^' || c == '$' || c == '|';
-    };
-    std::size_t at = 0;
-    while (at < pattern.size() && at < text.size() && !is_special(pattern[at]) && fold(pattern[at]) == fold(text[at])) {
-        ++at;
+bool is_literal(char c) { return (fold(c) >= 'a' && fold(c) <= 'z') || (c >= '0' && c <= '9') || c == '-' || c == '_'; }
+
+/// False if every `|` is surely within parentheses, as in `GenuineIntel-6-(97|9A)`.
+bool may_branch_at_top(std::string_view pattern) {
+    if (pattern.find('|') == std::string_view::npos) {
+        return false;
     }
-    const bool optional = at + 1 < pattern.size() && is_special(pattern[at + 1]);
-    return at < pattern.size() && !is_special(pattern[at]) && !optional && pattern.find('|') == std::string_view::npos;
+    const std::size_t open = std::min(pattern.find('('), pattern.size());
+    return !std::ranges::all_of(pattern.substr(0, open), is_literal) ||
+           pattern.find('|', pattern.find(')')) != std::string_view::npos;
 }
 
 }  // namespace
 
+// Every start tries hundreds of patterns. Most begin with a vendor and a model, which need no matcher.
 std::uint64_t matching_prefixes(std::string_view pattern, std::string_view text) {
-    return text.size() > max_length || starts_differently(pattern, text) ? 0 : Matcher(pattern, text).match();
+    if (text.size() > max_length) {
+        return 0;
+    }
+    if (may_branch_at_top(pattern)) {
+        return Matcher(pattern, text).match(1);
+    }
+    std::size_t at = 0;
+    // A quantifier could make the character before it optional.
+    for (; at + 1 < pattern.size() && is_literal(pattern[at]) && is_literal(pattern[at + 1]); ++at) {
+        if (at == text.size() || fold(pattern[at]) != fold(text[at])) {
+            return 0;
+        }
+    }
+    return Matcher(pattern.substr(at), text).match(Positions{1} << at);
 }
 
 }  // namespace evkit

@@ -30,6 +30,16 @@ TEST_CASE("patterns have the POSIX forms that map files use") {
     CHECK(CpuId("b").is("[^a]"));
 }
 
+TEST_CASE("a pattern's first words decide only where they must match") {
+    for (const char* pattern :
+         {"xyz|ab", "xy(z)|ab", "xy(z|w)|ab", "xy[(]z|ab", "xy\\(z|ab", "abx?", "abx*", "a(x|b)"}) {
+        CAPTURE(pattern);
+        CHECK(evkit::matching_prefixes(pattern, "ab") == 0b100);
+    }
+    CHECK(evkit::matching_prefixes("xy(z|ab)", "ab") == 0);
+    CHECK(evkit::matching_prefixes("abcd", "ab") == 0);
+}
+
 TEST_CASE("malformed and explosive patterns match nothing and end quickly") {
     for (const char* pattern : {"(a", "a)", "[a", "a{", "a{x}", "a\\", "[[:digit"}) {
         CHECK(evkit::matching_prefixes(pattern, "a") == 0);
