@@ -63,7 +63,7 @@ def test_perf_prints_names_that_evq_takes_for_the_same_events(perf, evq, emit):
 @pytest.mark.parametrize("cpu, request_, events", [
     ("neoverse-n1", "{l1d_cache:k,cycles:k}", ["{r4/name='l1d_cache:k'/k,r11/name='cycles:k'/k}"]),
     ("icelake", "PERF_METRICS.RETIRING:u", ["{r400/name='TOPDOWN.SLOTS:u'/u,r8000/name='PERF_METRICS.RETIRING:u'/u}"]),
-    ("skylake", "cpu/event=0xb7,offcore_rsp=2/", ["rb7/config1=0x2,name='rb7:config1=0x2'/"]),
+    ("skylake", "cpu/event=0xb7,offcore_rsp=2/", ["rb7/config1=0x2,name='rb7:config1=0x2:'/"]),
     ("alderlake", "cycles:u", ["cpu_atom/config=0x3c/u", "cpu_core/config=0x3c/u"]),
     ("generic", "branch-misses:u,cs", ["branch-misses:u", "cs"]),
 ])

@@ -50,6 +50,7 @@ std::string perf_name(std::string_view name) {
         pmu = name.substr(open + 2, name.size() - open - 3);
         name = name.substr(0, open);
     }
+    name.remove_suffix(name.ends_with(':') ? 1 : 0);  // `evq plan` left room there for a mode.
     std::string letters(take_perf_modifiers(name));
     if (const std::size_t slash = name.find('/'); slash + 1 < name.size() && name.ends_with('/')) {
         pmu = name.substr(0, slash);

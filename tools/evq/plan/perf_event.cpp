@@ -52,7 +52,9 @@ std::string perf_label(const Event& event) {
 
 std::string with_terms(const std::string& head, std::vector<std::string> terms, const std::string& label, Mode mode) {
     if (!label.empty()) {
-        terms.push_back("name=" + single_quoted(label));
+        // Where perf may count only user mode it adds `u` to the name, and no colon if the name has one.
+        const bool needs_colon = mode == Mode::all && label.find(':') != std::string::npos;
+        terms.push_back("name=" + single_quoted(needs_colon ? label + ':' : label));
     }
     return fmt::format("{}/{}/{}", head, joined(terms, ","), mode_letter(mode));
 }
