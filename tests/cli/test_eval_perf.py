@@ -1,6 +1,7 @@
 """evq eval on invented output of perf stat, in the layouts of its releases."""
 import csv
 import json
+import re
 
 import pytest
 
@@ -257,3 +258,27 @@ def test_a_second_run_with_no_heading_does_not_lend_the_first_its_time(evq):
             ((100, 1), (300, 9))]
     assert "counts:6:1: error: this is the end of a second run" in refusal(evq, "".join(runs))
     assert column(evaluate(evq, "".join(HEADING + run for run in runs), *N1), "cycles") == [100, 300]
+
+
+def test_perfs_names_for_the_top_down_shares_need_no_vendor_data(evq):
+    shares = {"retiring": 400, "bad-spec": 100, "fe-bound": 200, "be-bound": 300, "mem-bound": 250}
+    text = "1000,,TOPDOWN.SLOTS,1,100.00\n" + "".join(f"{n},,topdown-{name},1,100.00\n" for name, n in shares.items())
+    report = evaluate(evq, text, "--cpu", "sapphirerapids")
+    values = [row(report, name)["value"] for name in ("retiring", "backend_bound", "memory_bound")]
+    assert values == pytest.approx([40, 30, 25])
+    assert "do not have" not in notices(report)
+
+
+@pytest.mark.parametrize("form, label", [("text", r"ipc +cpu_atom"), ("markdown", r"ipc.* on cpu\\?_atom")])
+def test_a_metric_of_one_core_type_says_so(evq, form, label):
+    text = "100,,cpu_atom/cycles/,1,100.00\n50,,cpu_atom/instructions/,1,100.00\n"
+    done = evq("eval", "--cpu", "alderlake", "--format", form, "-", input=text, status=0)
+    assert re.search(label, done.stdout), done.stdout
+
+
+@pytest.mark.parametrize("added, mode", [("", "all"), ("u", "user")])
+def test_a_planned_name_takes_the_mode_that_perf_adds_for_a_plain_user(evq, added, mode):
+    request = ("--cpu", "skylake", "--define", 'stalls="UOPS_ISSUED.ANY:c1:i1" * 2', "-m", "stalls")
+    name, = re.findall(r"name='(.*?)'", evq("plan", "--emit", "perf", *request, status=0).stdout)
+    metric, = evaluate(evq, f"21,,{name}{added},1,100.00\n", *request)["metrics"]
+    assert (metric["value"], metric["mode"]) == (42, mode)

@@ -8,6 +8,7 @@
 #include <cstdint>
 #include <map>
 #include <set>
+#include <type_traits>
 #include <utility>
 
 #include "tools/common/terminal.hpp"
@@ -79,7 +80,8 @@ std::vector<std::string> labels_of(const std::vector<Row>& rows) {
     std::set<std::string> taken;
     for (std::size_t i = 0; i < rows.size(); ++i) {
         const auto& pmus = copies.at(labels[i]);
-        const std::string stem = labels[i] + (pmus.size() > 1 ? " on " + rows[i].pmu : "") +
+        const bool partial = std::is_same_v<Row, MetricRow> && is_of_a_core_type(rows[i].pmu);
+        const std::string stem = labels[i] + (pmus.size() > 1 || partial ? " on " + rows[i].pmu : "") +
                                  (pmus.at(rows[i].pmu) > 1 ? group_suffix(rows[i]) : "");
         labels[i] = stem;
         for (std::size_t copy = 2; !taken.insert(labels[i]).second; ++copy) {
@@ -172,7 +174,8 @@ std::string title(const Report& report) {
 }
 
 std::string title(const Topdown& tree, const Sample& sample) {
-    return fmt::format("Top-down{}, level {}{}", sample.topdown.size() > 1 ? " on " + tree.pmu : "", tree.depth,
+    const bool partial = sample.topdown.size() > 1 || is_of_a_core_type(tree.pmu);
+    return fmt::format("Top-down{}, level {}{}", partial ? " on " + tree.pmu : "", tree.depth,
                        tree.source == "evkit" ? "" : ", from " + tree.source);
 }
 

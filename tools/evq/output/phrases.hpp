@@ -46,6 +46,9 @@ Figure figure(const MetricRow& row, std::size_t runs);
 std::string label(const EventRow& row);
 std::string label(const MetricRow& row);
 
+/// Whether a metric on this PMU covers only some of the cores. Linux calls a PMU `cpu_TYPE` only on a hybrid CPU.
+inline bool is_of_a_core_type(std::string_view pmu) { return pmu.starts_with("cpu_"); }
+
 /// Labels that tell a sample's rows apart: with the core type or the group where the name is not enough.
 std::vector<std::string> distinct_labels(const std::vector<EventRow>& rows);
 std::vector<std::string> distinct_labels(const std::vector<MetricRow>& rows);

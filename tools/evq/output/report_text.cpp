@@ -22,6 +22,10 @@ bool has_several_core_types(const std::vector<Row>& rows) {
     });
 }
 
+bool needs_core_types(const std::vector<MetricRow>& metrics) {
+    return has_several_core_types(metrics) || std::ranges::any_of(metrics, phrases::is_of_a_core_type, &MetricRow::pmu);
+}
+
 bool is_in_a_tree(const Sample& sample, const MetricRow& row) {
     return std::ranges::any_of(sample.topdown, [&](const Topdown& tree) {
         return std::ranges::any_of(
@@ -137,7 +141,7 @@ private:
     }
 
     std::string table(const Sample& sample) {
-        const bool hybrid = has_several_core_types(sample.events) || has_several_core_types(sample.metrics);
+        const bool hybrid = has_several_core_types(sample.events) || needs_core_types(sample.metrics);
         Grid grid;
         for (const EventRow& row : sample.events) {
             const auto copies = std::ranges::count_if(sample.events, [&](const EventRow& other) {
@@ -171,7 +175,7 @@ private:
     }
 
     [[nodiscard]] std::string calculations(const Sample& sample) const {
-        const bool hybrid = has_several_core_types(sample.metrics);
+        const bool hybrid = needs_core_types(sample.metrics);
         std::string text;
         for (const MetricRow& row : sample.metrics) {
             if (!row.formula.empty()) {
