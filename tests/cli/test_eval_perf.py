@@ -282,3 +282,11 @@ def test_a_planned_name_takes_the_mode_that_perf_adds_for_a_plain_user(evq, adde
     name, = re.findall(r"name='(.*?)'", evq("plan", "--emit", "perf", *request, status=0).stdout)
     metric, = evaluate(evq, f"21,,{name}{added},1,100.00\n", *request)["metrics"]
     assert (metric["value"], metric["mode"]) == (42, mode)
+
+
+@pytest.mark.parametrize("mode", ["", ":u"])
+def test_perfs_own_clocks_are_not_unknown_events(evq, mode):
+    text = f"500.00,msec,task-clock{mode},500000000,100.00,,\n" + "".join(
+        f"1000000000,ns,{clock}_time{mode},1000000000,100.00,,\n" for clock in ("duration", "user", "system"))
+    report = evaluate(evq, text, *N1)
+    assert column(report, "cpus_utilized") == [0.5] and "do not have" not in "".join(notices(report))

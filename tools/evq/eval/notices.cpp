@@ -29,6 +29,11 @@ std::string first_few(const Names& names) {
     return fmt::format("{} and {} more", joined({names.begin(), names.begin() + shown}), names.size() - shown);
 }
 
+/// `duration_time` and its like, to which perf adds `:u` for a user who may not count the kernel.
+bool is_a_clock_of_perf(const std::string& name) {
+    return name.ends_with("_time") || name.find("_time:") != std::string::npos;
+}
+
 void note_names(const Cpu& cpu, const Columns& columns, const std::vector<MatchedMetric>& metrics,
                 std::vector<Notice>& notices) {
     Names unknown;
@@ -37,7 +42,7 @@ void note_names(const Cpu& cpu, const Columns& columns, const std::vector<Matche
         const Columns::Column& column = columns.all()[place];
         if (column.core_assumed) {
             assumed.push_back(column.name);
-        } else if (!column.known && !column.name.ends_with("_time") &&  // perf's own clocks.
+        } else if (!column.known && !is_a_clock_of_perf(column.name) &&
                    std::ranges::none_of(metrics, [&](const auto& m) { return m.uses(place); })) {
             unknown.push_back(column.name);
         }
