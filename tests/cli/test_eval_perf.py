@@ -290,3 +290,9 @@ def test_perfs_own_clocks_are_not_unknown_events(evq, mode):
         f"1000000000,ns,{clock}_time{mode},1000000000,100.00,,\n" for clock in ("duration", "user", "system"))
     report = evaluate(evq, text, *N1)
     assert column(report, "cpus_utilized") == [0.5] and "do not have" not in "".join(notices(report))
+
+
+def test_an_unknown_event_of_several_groups_is_named_once(evq):
+    text = "".join(f"5,,{name},10,50.00,,\n" for name in ("qqq_one", "qqq_two", "qqq_one"))
+    causes = [notice["cause"] for notice in evaluate(evq, text, *N1)["notices"]]
+    assert "the tables of neoverse-n1 do not have qqq_one, qqq_two" in causes

@@ -41,10 +41,10 @@ void note_names(const Cpu& cpu, const Columns& columns, const std::vector<Matche
     for (std::size_t place = 0; place < columns.all().size(); ++place) {
         const Columns::Column& column = columns.all()[place];
         if (column.core_assumed) {
-            assumed.push_back(column.name);
+            add_once(assumed, column.name);
         } else if (!column.known && !is_a_clock_of_perf(column.name) &&
                    std::ranges::none_of(metrics, [&](const auto& m) { return m.uses(place); })) {
-            unknown.push_back(column.name);
+            add_once(unknown, column.name);
         }
     }
     if (!unknown.empty()) {
