@@ -148,3 +148,9 @@ def test_a_broken_line_is_named(evq, text, message):
 def test_the_advice_is_for_the_tool_that_made_the_file(evq):
     assert "wperf stat -e" in "".join(notices(evaluate(evq, WPERF, "-m", "l2_cache_mpki")))
     assert "pmcstat -d -p" in "".join(notices(evaluate(evq, PMCSTAT, *N1, "-m", "l2_cache_mpki")))
+
+
+def test_the_advice_for_simulated_counts_is_to_simulate(evq):
+    text = "cmd: ./app\nevents: Ir\nfl=a.c\nfn=main\n1 1000\nsummary: 1000\n"
+    said = "".join(notices(evaluate(evq, text, "-m", "branch_mpki")))
+    assert "'evq stat -m branch_mpki --simulate -- COMMAND'" in said

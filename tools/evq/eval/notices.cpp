@@ -63,8 +63,10 @@ void note_names(const Cpu& cpu, const Columns& columns, const std::vector<Matche
 
 /// The commands that would record these metrics: evq's, and that of the tool that made the file.
 std::string how_to_record(const Cpu& cpu, const Names& metrics, const std::string& backend) {
-    std::string text = fmt::format("'evq stat -m {} -- COMMAND' counts them", joined(metrics, ","));
-    if (backend == "cachegrind") {
+    const bool simulated = backend == "cachegrind";
+    std::string text =
+        fmt::format("'evq stat -m {}{} -- COMMAND' counts them", joined(metrics, ","), simulated ? " --simulate" : "");
+    if (simulated) {
         return text + ", and Cachegrind needs --cache-sim=yes --branch-sim=yes";
     }
     const Recorder recorder =
