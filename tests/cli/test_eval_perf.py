@@ -296,3 +296,10 @@ def test_an_unknown_event_of_several_groups_is_named_once(evq):
     text = "".join(f"5,,{name},10,50.00,,\n" for name in ("qqq_one", "qqq_two", "qqq_one"))
     causes = [notice["cause"] for notice in evaluate(evq, text, *N1)["notices"]]
     assert "the tables of neoverse-n1 do not have qqq_one, qqq_two" in causes
+
+
+def test_a_narrow_terminal_does_not_break_the_command_to_copy(evq):
+    command = notices(evaluate(evq, TEXT, *N1, "-m", "dcache"))[0].splitlines()[-1]
+    shown = evq("eval", *N1, "-m", "dcache", "counts", env={"COLUMNS": "60"}, status=0).stdout
+    assert command.startswith("perf stat -e") and len(command) > 60
+    assert " " * 7 + command in shown.splitlines()

@@ -1,6 +1,9 @@
 #include "tools/evq/output/notices.hpp"
 
+#include <string_view>
+
 #include "tools/common/grid.hpp"
+#include "tools/common/text.hpp"
 #include "tools/evq/output/phrases.hpp"
 
 namespace evkit::tools {
@@ -13,11 +16,18 @@ void write_notices(JsonWriter& json, const std::vector<Notice>& notices) {
 }
 
 std::string notices_as_text(const Report& report, const Terminal& terminal) {
-    Grid grid;
+    constexpr std::size_t indent = std::string_view("Note:  ").size();
+    std::string text;
     for (const Notice& notice : phrases::notices(report)) {
-        grid.add_row({{"Note:", Style::warning}, {notice.cause + '\n' + notice.remedy}});
+        const std::size_t end = notice.remedy.find('\n');
+        Grid grid;
+        grid.add_row({{"Note:", Style::warning}, {notice.cause + '\n' + notice.remedy.substr(0, end)}});
+        text += grid.render(terminal, 0);
+        if (end != std::string::npos) {
+            text += paragraph(notice.remedy.substr(end + 1), indent, unlimited_width);
+        }
     }
-    return grid.render(terminal, 0);
+    return text;
 }
 
 }  // namespace evkit::tools

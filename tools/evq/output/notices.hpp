@@ -14,6 +14,7 @@ namespace evkit::tools {
 void write_notices(JsonWriter& json, const std::vector<Notice>& notices);
 
 /// What a text report ends with. Empty if there are none.
+/// A remedy's lines after the first are commands to copy, and are not wrapped.
 std::string notices_as_text(const Report& report, const Terminal& terminal);
 
 }  // namespace evkit::tools
