@@ -126,3 +126,10 @@ def test_the_man_page_has_all_of_the_help(name, build_dir, request):
     for command in commands:
         lines = program(command, "--help", env={"COLUMNS": 1000}, status=0).stdout.removeprefix("Usage: ").splitlines()
         assert [line for line in lines if not line.endswith(":") and " ".join(line.split()) not in shown] == []
+
+
+def test_a_long_example_does_not_run_into_its_purpose(build_dir):
+    need("mandoc")
+    page = built(build_dir / "tools/shells/evq.1")
+    shown = subprocess.check_output(["mandoc", "-Tascii", "-Owidth=78", page], encoding="utf-8")
+    assert "A gate for CI that needs no PMU." in [line.strip() for line in shown.splitlines()]

@@ -50,7 +50,8 @@ std::string roff_options(std::span<const Option> options) {
 std::string roff_examples(std::span<const Example> examples) {
     std::string text;
     for (const Example& example : examples) {
-        text += roff_item(example.line, example.purpose);
+        // Without the break, mandoc sets the purpose beside the end of a command that takes two lines.
+        text += fmt::format(".TP\n\\fB{}\\fR\n.br\n{}", roff_text(example.line), roff_prose(example.purpose));
     }
     return text;
 }
