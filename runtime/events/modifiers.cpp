@@ -9,9 +9,10 @@
 namespace evkit {
 namespace {
 
+/// Arrays, since each pointer in a table costs the shared library a relocation.
 struct Synonym {
-    std::string_view spelling;
-    std::string_view field;
+    char spelling[12];
+    char field[12];
 };
 
 /// Intel's and libpfm's words for perf's fields. The first one that the PMU has is meant.
