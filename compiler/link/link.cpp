@@ -39,11 +39,17 @@ public:
                 writer.announce(*lineages_[at].head, lineages_[at].core_type);
             }
         }
+        // Only a user's table looks into others. Without one, the next table can have the same, cached memory.
+        const bool has_user =
+            std::ranges::any_of(lineages_, [](const Lineage& lineage) { return lineage.head->layer == Layer::user; });
         for (const std::size_t at : kept) {
             FlatTable& table = flat(at);
             const Scope scope(table, formats_, neighbours_of(at), *options_);
             check_cycles(table, scope, *skips_);
             writer.add(table, scope);
+            if (!has_user) {
+                flat_[at].reset();
+            }
         }
         return image;
     }
