@@ -46,3 +46,8 @@ def test_a_formula_can_use_a_sysfs_event(evq):
 
 def test_an_unknown_tracepoint_says_where_to_look(evq):
     assert "tracepoints" in evq("encode", "nosuchsystem:no_such_point", status=1).stderr
+
+
+def test_listing_tracepoints_says_why_there_are_none(evq):
+    done = evq("list", "sched:", status=0)
+    assert "sched:sched_switch" in done.stdout or "need a readable tracefs" in done.stderr

@@ -74,7 +74,7 @@ public:
         if (obstacle_) {
             // Its consequences join it, so that one message names one cause.
             auto& notice = notices.emplace_back(obstacle_->notice);
-            notice.cause += seen_.narrowed ? "; software events were counted in user mode only" : "";
+            notice.cause += seen_.narrowed ? "; some software events were counted in user mode only" : "";
             notice.cause += seen_.accounted ? "; software events come from the process's resource usage" : "";
         } else if (seen_.packages_denied) {
             notices.push_back(cpu_denial_notice(kernel_.files()));

@@ -100,15 +100,19 @@ public:
     [[nodiscard]] std::string advice(std::string_view spelling) const override {
         // A modifier is shorter than any tracepoint's name.
         const auto colon = spelling.find(':');
-        const bool likely = colon != std::string_view::npos && spelling.size() - colon > 5 &&
-                            spelling[colon + 1] != ':' && spelling.find_first_of("./=") == std::string_view::npos;
-        if (!likely) {
+        if (colon == std::string_view::npos || spelling.find_first_of("./=") != std::string_view::npos) {
             return {};
         }
-        return tracepoint_folder().empty()
-                   ? "tracepoints need a readable tracefs: run as root, after `mount -t tracefs none "
-                     "/sys/kernel/tracing`"
-                   : "'evq list " + std::string(spelling.substr(0, colon + 1)) + "' shows such tracepoints";
+        const std::string_view name = spelling.substr(colon + 1);
+        if (!name.empty() && (name.size() < 5 || name.front() == ':')) {
+            return {};
+        }
+        if (tracepoint_folder().empty()) {
+            return "tracepoints need a readable tracefs: run as root, after `mount -t tracefs none "
+                   "/sys/kernel/tracing`";
+        }
+        return name.empty() ? ""
+                            : "'evq list " + std::string(spelling.substr(0, colon + 1)) + "' shows such tracepoints";
     }
 
 private:

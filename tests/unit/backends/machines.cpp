@@ -275,11 +275,16 @@ TEST_CASE_FIXTURE(Server, "server: each CPU is scaled alone, without overflow") 
 }
 
 TEST_CASE_FIXTURE(Server, "tracepoints come from tracefs, and nothing does for a CPU chosen by name") {
+    const SystemEvents& system = *cpu.cores[0].system_events();
     CHECK_THROWS_AS((void)event("sched:sched_switch"), Error);
+    CHECK(system.advice("sched:").starts_with("tracepoints need a readable tracefs"));
+    CHECK(system.advice("cycles:u").empty());
     tree.write("/sys/kernel/tracing/events/sched/sched_switch/id", "316");
+    CHECK(system.advice("sched:").empty());
+    CHECK(system.advice("sched:sched_swatch") == "'evq list sched:' shows such tracepoints");
     const Event found = event("sched:sched_switch:k");
     CHECK((found.perf_type == PERF_TYPE_TRACEPOINT && found.config[0] == 316 && found.mode == Mode::kernel));
-    CHECK(cpu.cores[0].system_events()->tracepoints().at(0).spelling() == "sched:sched_switch");
+    CHECK(system.tracepoints().at(0).spelling() == "sched:sched_switch");
     CHECK_THROWS_AS((void)event("power/energy-pkg.scale/"), Error);
 
     tree.write("/proc/sys/kernel/perf_event_paranoid", "2");

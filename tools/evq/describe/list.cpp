@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "runtime/events/system_events.hpp"
 #include "tools/common/output.hpp"
 #include "tools/common/text.hpp"
 #include "tools/evq/commands.hpp"
@@ -30,6 +31,11 @@ Query parse_query(const std::vector<std::string>& operands) {
     return {"", operands.front()};
 }
 
+std::string hint_for(const Core& core, const std::string& pattern) {
+    std::string near = core.suggest(pattern);
+    return near.empty() && core.system_events() != nullptr ? core.system_events()->advice(pattern) : near;
+}
+
 int list(const Arguments& arguments) {
     const Query query = parse_query(arguments.operands);
     const Pattern pattern(query.pattern);
@@ -46,7 +52,7 @@ int list(const Arguments& arguments) {
         const Listing listing = find_definitions(cpu, query.kind, pattern);
         text =
             context.json() ? listing_as_json(cpu, listing) : listing_as_text(cpu, listing, verbose, output.terminal());
-        suggestion = text.empty() ? cpu.cores.front().suggest(query.pattern) : "";
+        suggestion = text.empty() ? hint_for(cpu.cores.front(), query.pattern) : "";
     }
     if (text.empty()) {
         Output::standard_error().write(harmless(fmt::format("evq: nothing matches '{}'{}{}", query.pattern,
