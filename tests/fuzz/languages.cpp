@@ -2,6 +2,7 @@
 #include <array>
 #include <cstddef>
 #include <optional>
+#include <set>
 #include <string>
 #include <utility>
 
@@ -36,6 +37,31 @@ std::optional<std::string> link_and_print(compiler::Formula formula) {
     std::vector<double> values(program.value_count(), 3);
     static_cast<void>(program.run(values));
     return print_formula(core, metric, {});
+}
+
+/// Each input is linked with the whole model, so a few CPUs with their ancestors allow far more inputs than all would.
+const compiler::Model& few_cpus() {
+    static const compiler::Model few = [] {
+        compiler::Model model = own_model();
+        std::set<std::string> kept = {"generic", "neoverse-n1", "skylake", "alderlake"};
+        const auto is_kept = [&](const compiler::Table& table) { return kept.contains(table.name); };
+        for (std::size_t before = 0; std::exchange(before, kept.size()) != kept.size();) {
+            for (const compiler::Table& table : model.tables) {
+                for (const compiler::Reference& base : table.bases) {
+                    if (is_kept(table)) {
+                        kept.insert(base.spelling);
+                    }
+                }
+            }
+        }
+        std::erase_if(model.tables, [&](const compiler::Table& table) { return table.flags == 0 && !is_kept(table); });
+        compiler::Diagnostics diagnostics;
+        compiler::Skips skips(diagnostics);
+        compiler::link(model, {}, skips);
+        demand(!diagnostics.failed(), "the chosen CPUs link by themselves", diagnostics.render());
+        return model;
+    }();
+    return few;
 }
 
 const Cpu& cpu_picked_by(char byte) {
@@ -85,7 +111,7 @@ void fuzz_formula(std::string_view input) {
 
 void fuzz_evd(std::string_view input) {
     const bool alone = input.starts_with("format");
-    compiler::Model model = alone ? compiler::Model() : own_model();
+    compiler::Model model = alone ? compiler::Model() : few_cpus();
     compiler::Diagnostics diagnostics;
     compiler::Skips skips(diagnostics);
     const compiler::Source source = diagnostics.add_text("fuzz.evd", std::string(input));
