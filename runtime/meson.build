@@ -42,7 +42,14 @@ if get_option('optimization') != '0'
   )
 endif
 
-runtime_lib = static_library('evkit-runtime', runtime_sources, cpp_args: library_args, include_directories: includes)
+# libevkit.a takes these objects, and Meson 1.0 then asks for one batch too many if the last is exactly full.
+runtime_lib = static_library(
+  'evkit-runtime',
+  runtime_sources,
+  cpp_args: library_args,
+  include_directories: includes,
+  override_options: [runtime_sources.length() % 20 == 0 ? 'unity_size=21' : 'unity_size=20'],
+)
 runtime = declare_dependency(link_with: runtime_lib, include_directories: includes)
 
 subdir('sampling')

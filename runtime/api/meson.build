@@ -7,6 +7,7 @@ api_lib = static_library(
   api_sources,
   cpp_args: api_args,
   include_directories: includes,
+  override_options: ['unity_size=@0@'.format(api_sources.length() + 1)],  # Never full, as for runtime_lib.
 )
 
 # The tables are a member of their own, which the linker passes over if the program brings its own.
