@@ -13,8 +13,9 @@ from pathlib import Path
 from typing import Any
 
 SEEDS = Path("tests/fuzz/seeds")
-LONGEST_INPUT = 16384
 SAMPLED_FILES = 40
+BLOCK = re.compile(rb"^(?:cpu|template|format) .{0,1500}?(?=^})|^(?:cpu|template|format) .{0,1500};",
+                   re.MULTILINE | re.DOTALL)
 FORMULA = re.compile(rb"(?:metric|alias) \S+ = (.*?)(?:;| about | unit )")
 NAME = re.compile(rb'^\s*(?:event|group) "?([^"\s]+)', re.MULTILINE)
 
@@ -45,6 +46,11 @@ MARKS = {
 }
 
 
+def longest_input(target: str) -> int:
+    """Long definitions reach little that short ones do not, and their many faults each cost a search for near names."""
+    return 2048 if target == "evd" else 16384
+
+
 def dictionary(target: str) -> str:
     text = "".join(path.read_text() for pattern in SOURCES.get(target, []) for path in Path().glob(pattern))
     words = set(re.findall(r'"([^"\\\s]{2,48})"', re.sub(r"#include.*", "", text), re.ASCII))
@@ -55,7 +61,7 @@ def own_inputs(target: str) -> Iterator[bytes]:
     for path in sorted(Path("databases").rglob("*.evd")):
         text = path.read_bytes()
         if target == "evd":
-            yield text[text.find(b"format "):] if path.name == "formats.evd" else text
+            yield from (block + b"}" for block in BLOCK.findall(text))
         elif target == "formula":
             yield from (b"0" + formula for formula in FORMULA.findall(text))
         elif target == "events":
@@ -93,7 +99,7 @@ def prepare(target: str, folder: Path) -> None:
     if target in MARKS and os.environ.get("EVKIT_VENDOR_DIR"):
         inputs += vendor_inputs(target, Path(os.environ["EVKIT_VENDOR_DIR"]))
     for content in inputs:
-        if len(content) <= LONGEST_INPUT:
+        if len(content) <= longest_input(target):
             (folder / "corpus" / hashlib.sha1(content).hexdigest()).write_bytes(content)
 
 
@@ -101,10 +107,10 @@ def fuzz(target: str, build: Path, seconds: int) -> bool:
     folder = build / "fuzz" / target
     prepare(target, folder)
     # With this many features, the entropic schedule's bookkeeping takes most of the time.
-    command = [f"{build}/tests/fuzz/fuzz", f"-max_total_time={seconds}", f"-max_len={LONGEST_INPUT}", "-timeout=60",
-               "-rss_limit_mb=2048", "-entropic=0", "-print_final_stats=1", "-close_fd_mask=2", "-print_funcs=0",
-               f"-dict={folder}/dictionary", f"-artifact_prefix={folder}/findings/", f"{folder}/corpus",
-               f"{SEEDS}/{target}"]
+    command = [f"{build}/tests/fuzz/fuzz", f"-max_total_time={seconds}", f"-max_len={longest_input(target)}",
+               "-timeout=60", "-rss_limit_mb=2048", "-entropic=0", "-print_final_stats=1", "-close_fd_mask=2",
+               "-print_funcs=0", f"-dict={folder}/dictionary", f"-artifact_prefix={folder}/findings/",
+               f"{folder}/corpus", f"{SEEDS}/{target}"]
     environment = {"UBSAN_OPTIONS": "print_stacktrace=1", **os.environ, "EVKIT_FUZZ_TARGET": target}
     with (folder / "log").open("w") as output:
         status = subprocess.run(command, env=environment, stdout=output, stderr=output).returncode
