@@ -188,6 +188,16 @@ def test_stacks_are_folded_and_give_inclusive_shares(evq, shares):
     assert main["inclusive_share"] > 0.5 > main["events"][0]["share"]
 
 
+@pytest.mark.skipif(os.geteuid() != 0 or not shutil.which("setpriv"), reason="needs root and setpriv")
+def test_stacks_need_no_privilege(evq, shares):
+    if Path("/proc/sys/kernel/perf_event_paranoid").read_text() != "2\n":
+        pytest.skip("needs perf_event_paranoid=2")
+    setpriv = type(evq)(Path(shutil.which("setpriv")), evq.env, evq.cwd)
+    done = setpriv("--bounding-set=-all", "--inh-caps=-all", evq.path, "sample", *CLOCK, "--format", "folded",
+                   "-o", "-", shares, "spin", STEPS // 4, status=0)
+    assert ";main;" in done.stdout
+
+
 class Page(html.parser.HTMLParser):
     def __init__(self, text):
         super().__init__()

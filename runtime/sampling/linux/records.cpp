@@ -162,13 +162,14 @@ void Records::apply_sample(std::uint16_t misc, Words record) {
     stack_.thread = processes_.thread(process, thread);
     stack_.frames.assign(1, location);
     if (!rest.empty()) {
-        add_callers(process, rest.subspan(1, std::min<std::size_t>(rest.front(), rest.size() - 1)));
+        add_callers(process, rest.subspan(1, std::min<std::size_t>(rest.front(), rest.size() - 1)),
+                    mode == PERF_RECORD_MISC_KERNEL);
     }
     profile_.add(stack_, stream->second, {.samples = 1, .count = period});
 }
 
 // A chain has a part for each mode: a marker, the address at which that mode stopped, then return addresses.
-void Records::add_callers(int process, Words chain) {
+void Records::add_callers(int process, Words chain, bool in_kernel) {
     std::uint64_t context = 0;
     bool returns = false;
     bool innermost = true;
@@ -180,7 +181,8 @@ void Records::add_callers(int process, Words chain) {
         }
         // A return address may be the start of the next line or function.
         const std::uint64_t address = entry - (std::exchange(returns, true) ? 1 : 0);
-        if (std::exchange(innermost, false)) {
+        // A user-mode event's sample can skid into the kernel, whose part its chain then lacks.
+        if (std::exchange(innermost, false) && (!in_kernel || context == PERF_CONTEXT_KERNEL)) {
             continue;  // The sample has it, and more precisely.
         }
         const auto location = context == PERF_CONTEXT_KERNEL ? profile_.location_index(kernel_, address)

@@ -49,7 +49,7 @@ private:
     void apply(Words record);
     void apply_sample(std::uint16_t misc, Words record);
     void apply_mapping(std::uint16_t misc, Words record);
-    void add_callers(int process, Words chain);
+    void add_callers(int process, Words chain, bool in_kernel);
 
     Profile& profile_;
     Processes processes_;

@@ -88,6 +88,8 @@ perf_event_attr Taps::attributes_of(const Tap& tap, Mode mode) const {
     attributes.sample_type = common_fields;
     if (stacks_) {
         attributes.sample_type |= PERF_SAMPLE_CALLCHAIN;
+        // Recent kernels refuse their own frames to a user who may not sample them, even with `exclude_kernel`.
+        attributes.exclude_callchain_kernel = attributes.exclude_kernel;
     }
     // A software event that has a period and is asked to report it samples every occurrence.
     if (tap.stream.period != 0) {

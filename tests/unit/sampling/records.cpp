@@ -35,10 +35,11 @@ struct Ring {
         }
     }
 
-    void sample(std::uint64_t time, int process, std::uint64_t address, const Words& chain = {}) {
+    void sample(std::uint64_t time, int process, std::uint64_t address, const Words& chain = {},
+                std::uint16_t mode = PERF_RECORD_MISC_USER) {
         Words words{event_id, address, pair_of(process, process), time, chain.size()};
         words.insert(words.end(), chain.begin(), chain.end());
-        put(PERF_RECORD_SAMPLE, PERF_RECORD_MISC_USER, words);
+        put(PERF_RECORD_SAMPLE, mode, words);
     }
 
     void map(std::uint64_t time, int process, std::uint64_t start, std::uint64_t size, const char* path) {
@@ -124,6 +125,16 @@ TEST_CASE_FIXTURE(Recording, "callers lie within their calls, and a stack ends w
     rings[0].map(1, 5, 0x1000, 0x1000, "/a");
     rings[0].sample(2, 5, 0x1010, {PERF_CONTEXT_USER, 0x1012, 0x1100, 0xbad, 0x1200});
     CHECK(finish() == Seen{{"/a+0x10, /a+0xff", 10}});
+}
+
+TEST_CASE_FIXTURE(Recording, "a sample in the kernel has the same callers with or without the kernel's part") {
+    rings[0].map(1, 5, 0x1000, 0x1000, "/a");
+    rings[0].sample(2, 5, 0x9000, {PERF_CONTEXT_KERNEL, 0x9000, PERF_CONTEXT_USER, 0x1012, 0x1100},
+                    PERF_RECORD_MISC_KERNEL);
+    rings[0].sample(3, 5, 0x9000, {PERF_CONTEXT_USER, 0x1012, 0x1100}, PERF_RECORD_MISC_KERNEL);
+    const Seen seen = finish();
+    REQUIRE(seen.size() == 1);
+    CHECK(seen.begin()->first.ends_with("+0x9000, /a+0x12, /a+0xff"));
 }
 
 TEST_CASE_FIXTURE(Recording, "losses and throttling are counted") {
