@@ -24,7 +24,9 @@ public:
         : core_pmu_(subject.cpu.cores.front().pmu()), local_(subject.local) {
         for (const Table& table : subject.cpu.cores.front().layers()) {
             for (const tables::Pmu& pmu : table.pmus()) {
-                if (pmu.kind != tables::PmuKind::uncore || !local_) {
+                if (pmu.kind == tables::PmuKind::core) {
+                    bindings_.emplace_front(table, pmu);  // Nearly every search ends here.
+                } else if (pmu.kind != tables::PmuKind::uncore || !local_) {
                     bindings_.emplace_back(table, pmu);
                 }
             }
