@@ -2,11 +2,20 @@
 #include <CLI/App.hpp>
 #include <CLI/Config.hpp>
 #include <CLI/Formatter.hpp>
+#include <algorithm>
 
 #include "tools/common/words.hpp"
 
 namespace evkit::tools {
 namespace {
+
+/// CLI11 compares each option that it is given with all the others, which is a measurable part of a short run.
+bool may_be_named(const Option& option, const std::vector<std::string>& words) {
+    return std::ranges::any_of(words, [&](std::string_view word) {
+        return word.starts_with("--") ? word.substr(2).starts_with(option.name)
+                                      : word.starts_with('-') && word.find(option.letter) != std::string_view::npos;
+    });
+}
 
 CLI::Option* declare(CLI::App& app, const Option& option) {
     std::string names = option.letter != 0 ? std::string{'-', option.letter, ','} : std::string();
@@ -44,14 +53,15 @@ Arguments parse_options(const Words& words) {
         arguments.options.try_emplace(option->name);
     }
     if (words.options.empty()) {
-        return arguments;  // Setting up a parser is a measurable part of a short run.
+        return arguments;
     }
     CLI::App app;
     app.set_help_flag();
     std::vector<std::pair<const Option*, const CLI::Option*>> declared;
-    declared.reserve(words.known.size());
     for (const Option* option : words.known) {
-        declared.emplace_back(option, declare(app, *option));
+        if (may_be_named(*option, words.options)) {
+            declared.emplace_back(option, declare(app, *option));
+        }
     }
     try {
         app.parse(std::vector(words.options.rbegin(), words.options.rend()));
