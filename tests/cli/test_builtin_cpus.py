@@ -76,6 +76,7 @@ def test_arm_groups_count_what_windowsperf_counts(evq, cores):
     assert len(arm) >= 12
     for core in arm:
         has = {event["name"] for event in evq.json(*core, "list", "events")["events"]}
+        assert {"inst_retired", "l1d_cache", "l1i_cache"} <= has, core
         for group, wanted in WINDOWSPERF_GROUPS.items():
             assert wanted & has <= events_of(evq, core, group), (core, group)
 

@@ -266,7 +266,7 @@ def test_perfs_names_for_the_top_down_shares_need_no_vendor_data(evq):
     report = evaluate(evq, text, "--cpu", "sapphirerapids")
     values = [row(report, name)["value"] for name in ("retiring", "backend_bound", "memory_bound")]
     assert values == pytest.approx([40, 30, 25])
-    assert "do not have" not in notices(report)
+    assert "do not have" not in "".join(notices(report))
 
 
 @pytest.mark.parametrize("form, label", [("text", r"ipc +cpu_atom"), ("markdown", r"ipc.* on cpu\\?_atom")])

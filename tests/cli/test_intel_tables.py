@@ -24,9 +24,10 @@ def test_every_model_has_its_table(evq, cpu):
 @pytest.mark.parametrize("cpu", MODELS)
 def test_every_core_type_has_the_basic_metrics(evq, cpu):
     metrics = evq.json("--cpu", cpu, "list", "metrics")["metrics"]
-    for pmu in {metric["pmu"] for metric in metrics if metric["name"] == "ipc"}:
+    core_types, = (each["core_types"] for each in evq.json("list", "cpus")["cpus"] if each["name"] == cpu)
+    for pmu in core_types or ["cpu"]:
         assert {metric["name"] for metric in metrics if metric["pmu"] == pmu} >= {
-            "branch_mpki", "l1d_cache_mpki", "l1d_cache_miss_ratio", "l2_cache_mpki", "l2_cache_miss_ratio",
+            "ipc", "branch_mpki", "l1d_cache_mpki", "l1d_cache_miss_ratio", "l2_cache_mpki", "l2_cache_miss_ratio",
             "l1i_cache_mpki", "dtlb_mpki", "itlb_mpki", "ll_cache_read_mpki", "load_percentage", "frontend_bound",
             "bad_speculation", "retiring", "backend_bound"}, pmu
 

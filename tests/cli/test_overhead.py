@@ -7,6 +7,7 @@ from schemas import valid
 def test_each_way_has_figures_or_a_reason(evq):
     report = valid("overhead", evq.json("overhead", "-n", "50"))
     assert [way["name"] for way in report["ways"]] == ["timestamp", "direct", "system_call", "region"]
+    assert {way["name"] for way in report["ways"] if way["available"]} >= {"system_call", "region"}
     for way in report["ways"]:
         if way["available"]:
             assert way["min"] <= way["median"] <= way["max"]

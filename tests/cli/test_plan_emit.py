@@ -98,7 +98,7 @@ def test_eval_finds_every_metric_under_the_emitted_names(evq, cpu):
     counts = {"counts": {name: 1000 + index for index, name in enumerate(names)}, "constants": plan["assumed"]}
     report = evq.json("eval", *request, "-", input=json.dumps(counts))
     assert ({metric["name"] for metric in report["metrics"] if metric["value"] is not None} ==
-            {metric["name"] for metric in plan["metrics"] if "reason" not in metric})
+            {metric["name"] for metric in plan["metrics"] if "reason" not in metric} != set())
 
 
 def test_wperf_leaves_cycles_to_its_fixed_counter(emit):

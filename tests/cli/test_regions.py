@@ -70,8 +70,7 @@ def test_finished_passes_outlive_a_sudden_end(watch, environment, ending, status
 
 
 def test_a_timeout_still_gives_a_report(evq, marked):
-    evq("stat", "--regions", "--json", "-o", "r.json", "--timeout", "200", "--", marked, "pause")
-    assert json.loads((evq.cwd / "r.json").read_text())["regions"] == []
+    assert stat(evq, "--regions", "--timeout", 200, "--", marked, "pause", status=143)["regions"] == []
 
 
 def test_unbalanced_marks_are_told_to_the_program_and_to_the_user(evq, marked):

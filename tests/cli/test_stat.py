@@ -73,14 +73,14 @@ def test_the_report_can_go_to_standard_output(evq):
 @pytest.mark.parametrize("arguments, status, words", [
     (["-o", "absent/report"], 1, "absent/report"),
     (["-o", "."], 1, "directory"),
-    (["-m", "dcach"], None, "dcache"),
+    (["-m", "dcach"], 1, "dcache"),
     (["--simulate=sometimes"], 2, "auto"),
     (["--sim-cache", "l1d=32K,8,64"], 2, "--simulate"),
     (["--simulate", "--sim-cache", "l1d=48K,8,64"], 2, "power of two"),
 ])
 def test_a_mistake_stops_evq_before_the_command_runs(evq, tmp_path, arguments, status, words):
     result = evq("stat", *arguments, "--", "touch", "ran", status=status)
-    assert result.returncode != 0 and words in result.stderr
+    assert words in result.stderr
     assert not (tmp_path / "ran").exists()
 
 

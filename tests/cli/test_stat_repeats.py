@@ -4,6 +4,7 @@ import os
 import pty
 import signal
 import statistics
+import subprocess
 
 import pytest
 
@@ -70,11 +71,13 @@ def test_a_signal_ends_the_series_and_drops_the_unfinished_run(evq, wait):
 
 
 def test_every_run_inherits_what_evq_did(evq):
-    result = evq("stat", "-r", 2, "grep", "-E", "^Sig(Ign|Blk)", "/proc/self/status", status=0,
-                 preexec_fn=lambda: (signal.signal(signal.SIGCHLD, signal.SIG_IGN),
-                                     signal.pthread_sigmask(signal.SIG_BLOCK, [signal.SIGCHLD])))
-    lines = result.stdout.splitlines()
-    assert lines == lines[:2] * 3
+    def shun_children():
+        signal.signal(signal.SIGCHLD, signal.SIG_IGN)
+        signal.pthread_sigmask(signal.SIG_BLOCK, [signal.SIGCHLD])
+
+    command = ["grep", "-E", "^Sig(Ign|Blk)", "/proc/self/status"]
+    alone = subprocess.check_output(command, text=True, preexec_fn=shun_children)
+    assert evq("stat", "-r", 2, *command, preexec_fn=shun_children, status=0).stdout == alone * 3
 
 
 def test_progress_shows_on_a_terminal_and_is_wiped(evq):

@@ -122,7 +122,7 @@ def test_a_mesh_that_evkit_has_no_id_for_is_reached_by_name(files):
     files.write("cmn.json", mesh("CMN 9000"))
     files.build()
     assert files.encode("cmn-9000", "queue")["config"] == "0xf0005"
-    assert files.evq("--db", files.pack, "--cpu", "neoverse-n1", "encode", "queue").returncode != 0
+    assert "has no event" in files.evq("--db", files.pack, "--cpu", "neoverse-n1", "encode", "queue", status=1).stderr
 
 
 def test_an_unknown_filter_skips_its_metric(files):

@@ -7,8 +7,10 @@ from vendor_files import account
 
 def contents(folder, pattern):
     """Of each file once, without links, nor the few bytes that stand for one in a checkout."""
-    return [path.read_bytes() for path in sorted(folder.rglob(pattern))
-            if not path.is_symlink() and path.stat().st_size > 255]
+    found = [path.read_bytes() for path in sorted(folder.rglob(pattern))
+             if not path.is_symlink() and path.stat().st_size > 255]
+    assert found, f"no {pattern} in {folder}"
+    return found
 
 
 def test_arm_data(vendor_dir, vendor_build):

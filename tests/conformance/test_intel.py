@@ -19,7 +19,7 @@ def test_read_and_skipped_records_add_up_to_the_files(vendor_build, vendor_dir):
     for skip in account["skipped"]:
         if skip["kind"] in ("event", "metric"):
             account[skip["kind"] + "s"] += skip["count"]
-    assert {key: account[key] for key in held} == held
+    assert {key: account[key] for key in ("files", "events", "metrics")} == held
     assert build.warnings == ""
 
 
