@@ -21,7 +21,7 @@ def test_every_command_sees_them(evq, tmp_path):
     assert value(evq, "twice", {"page-faults": 4}, *options) == 10
     report = stat(evq, *options, "-m", "mine", "--", "true")
     faults = row(report, "page-faults")["value"]
-    assert row(report, "twice")["value"] == (None if faults is None else 2 * (faults + 1))
+    assert row(report, "twice")["value"] == 2 * (faults + 1)
 
 
 def test_a_redefinition_wins_and_can_build_on_what_it_hides(evq):

@@ -17,13 +17,15 @@ LAYOUTS = {"total": [], "runs": ["-r", "2"], "intervals": ["-I", "20"], "cpus": 
 
 @pytest.fixture
 def perf(evq):
-    """Runs a command line of perf stat and gives what it printed. It skips what perf cannot do here."""
-    def run(*command):
+    """Runs a command line of perf stat and gives what it printed. It skips what perf cannot do here, unless that is
+    `required`."""
+    def run(*command, required=False):
         if not shutil.which("perf"):
             pytest.skip("perf is not installed")
         done = subprocess.run(command, env=evq.env, cwd=evq.cwd, capture_output=True, text=True, timeout=60)
-        if done.returncode:
+        if done.returncode and not required:
             pytest.skip(f"perf cannot do this here: {done.stderr.strip()[:200]}")
+        assert done.returncode == 0, done.stderr
         return done.stderr
 
     return run
@@ -48,7 +50,8 @@ def test_perfs_counts_come_back(evq, perf, form, layout):
 
 def test_a_plan_for_perf_gives_its_metrics(evq, perf):
     request = ("--define", "cost=\"task-clock\" / \"page-faults\"", "-m", "cost,cpus_utilized")
-    text = perf("sh", "-c", evq("plan", *request, "--emit", "perf", "--", "ls", status=0).stdout)
+    perf("perf", "stat", "-e", "task-clock,page-faults", "true")
+    text = perf("sh", "-c", evq("plan", *request, "--emit", "perf", "--", "ls", status=0).stdout, required=True)
     report = evq.json("eval", *request, "-", input=text)
     clock = float(re.search(r"([\d.]+) msec", text)[1])
     assert column(report, "cost") == [pytest.approx(clock / printed_faults(text)[0])]

@@ -32,8 +32,7 @@ def rows(text):
 
 def faults_of(text):
     value, *reason = rows(text)["page-faults"]
-    if value == "-":
-        pytest.skip(f"this machine does not count page faults: {reason}")
+    assert value != "-", reason
     return float(value)
 
 
@@ -125,8 +124,6 @@ def test_the_google_benchmark_example_has_user_counters(example):
     run = example("google_benchmark")("--benchmark_format=json", "--benchmark_min_time=0.01", status=0)
     large = json.loads(run.stdout)["benchmarks"][-1]
     assert ("ipc" in large) != ("ipc" in large.get("label", ""))
-    if "page-faults" in large.get("label", ""):
-        pytest.skip("this machine does not count page faults")
     assert large["page-faults"] >= 16 and large["cpus_utilized"] > 0
 
 

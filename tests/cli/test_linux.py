@@ -39,8 +39,8 @@ def test_what_sysfs_lists_can_be_encoded_and_explained_but_not_for_another_cpu(e
 def test_a_formula_can_use_a_sysfs_event(evq):
     report = stat(evq, "--define", 'twice=2*"msr/tsc/"', "-m", "twice", "--", "true")
     ticks = row(report, "msr/tsc/")
-    if ticks["value"] is None:
-        pytest.skip(ticks["reason"])
+    if ticks.get("reason") == "this user may not count it":
+        pytest.skip("this user may not count msr/tsc/")
     assert row(report, "twice")["value"] == 2 * ticks["value"] > 0
 
 

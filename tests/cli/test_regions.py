@@ -28,8 +28,7 @@ def uses(report):
 
 def faults(report, region):
     [row] = [each for each in report["events"] if each["scope"] == region]
-    if row["status"] == "not_supported":
-        pytest.skip(f"this machine does not count page faults: {row['reason']}")
+    assert row["status"] != "not_supported", row["reason"]
     return row["value"]
 
 
