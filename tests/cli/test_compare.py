@@ -3,10 +3,10 @@ import csv
 import io
 import json
 import signal
-from html.parser import HTMLParser
 
 import pytest
 
+from formats import Document
 from schemas import valid
 
 
@@ -155,19 +155,6 @@ def test_a_count_of_user_mode_is_marked_whatever_letters_its_name_has(evq, name,
     assert label in evq("compare", "a", "a", status=0).stdout.split()
 
 
-class Page(HTMLParser):
-    def __init__(self, source):
-        super().__init__()
-        self.tags, self.text = set(), ""
-        self.feed(source)
-
-    def handle_starttag(self, tag, attrs):
-        self.tags.add(tag)
-
-    def handle_data(self, data):
-        self.text += data
-
-
 def test_names_stay_text(evq):
     name = '=1+1|<img src=x>,"q"'
     file = "<img>\x1b[2J"
@@ -180,8 +167,9 @@ def test_names_stay_text(evq):
     assert change(json.loads(output("json")), name)["scope"] == name
     row = next(csv.DictReader(io.StringIO(output("csv"))))
     assert (row["name"], row["scope"], row["difference"], None in row) == ("'" + name, "'" + name, "2", False)
-    page = Page(output("html"))
-    assert "img" not in page.tags and "svg" in page.tags and page.text.count(name) >= 2
+    page = Document(output("html"))
+    tags = {tag for tag, _ in page.elements}
+    assert "img" not in tags and "svg" in tags and page.text.count(name) >= 2
     markdown = output("markdown")
     assert r"=1+1\|\<img src=x\>" in markdown and "<img" not in markdown.replace(r"\<", "")
     assert "\x1b" not in output("text") + markdown + page.text

@@ -1,6 +1,5 @@
 """evq sample on this machine's kernel, with software events, and on Cachegrind."""
 import csv
-import html.parser
 import io
 import json
 import os
@@ -11,7 +10,9 @@ from pathlib import Path
 
 import pytest
 
+from formats import Document
 from profiles import amount, part, rows_of, sample
+from programs import Program, peak_memory
 from reports import notices, row
 from steering import steered, touch, toucher
 
@@ -148,14 +149,11 @@ def test_losses_are_counted(evq):
 
 
 def test_memory_does_not_grow_with_the_samples(evq):
-    def peak(process):
-        return int(re.search(r"VmHWM:\s*(\d+)", Path(f"/proc/{process.pid}/status").read_text())[1])
-
     with toucher() as (target, _), steered(evq, "-p", target.pid, *FAULTS, "--buffer", 64, command="sample") as run:
         touch(target, 10_000)
-        before = peak(run.process)
+        before = peak_memory(run.process)
         touch(target, 80_000)
-        growth = peak(run.process) - before
+        growth = peak_memory(run.process) - before
         run.order("stop\n")
         profile = run.report()
     assert profile["samples"] > 20_000 and profile["distinct_stacks"] < 500
@@ -192,20 +190,10 @@ def test_stacks_are_folded_and_give_inclusive_shares(evq, shares):
 def test_stacks_need_no_privilege(evq, shares):
     if Path("/proc/sys/kernel/perf_event_paranoid").read_text() != "2\n":
         pytest.skip("needs perf_event_paranoid=2")
-    setpriv = type(evq)(Path(shutil.which("setpriv")), evq.env, evq.cwd)
+    setpriv = Program(Path(shutil.which("setpriv")), evq.env, evq.cwd)
     done = setpriv("--bounding-set=-all", "--inh-caps=-all", evq.path, "sample", *CLOCK, "--format", "folded",
                    "-o", "-", shares, "spin", STEPS // 4, status=0)
     assert ";main;" in done.stdout
-
-
-class Page(html.parser.HTMLParser):
-    def __init__(self, text):
-        super().__init__()
-        self.elements = []
-        self.feed(text)
-
-    def handle_starttag(self, tag, attrs):
-        self.elements.append((tag, dict(attrs)))
 
 
 def test_a_jits_names_stay_text_in_every_format(evq, shares):
@@ -220,7 +208,7 @@ def test_a_jits_names_stay_text_in_every_format(evq, shares):
     assert re.search(r"\[jit\] +" + re.escape(name), run("text"))
     assert "'" + name in [each["name"] for each in csv.DictReader(io.StringIO(run("csv")))]
     assert ";" + name.replace(";", ":") + " " in run("folded")
-    page = Page(run("html"))
+    page = Document(run("html"))
     assert "b" not in [tag for tag, _ in page.elements]
     frames = [attributes for _, attributes in page.elements if attributes.get("title", "").startswith(name)]
     assert 5 < sum(float(re.search(r"width:([\d.]+)%", frame["style"])[1]) for frame in frames) < 50
@@ -259,7 +247,7 @@ def test_a_mistake_is_explained_and_spares_the_old_report(evq, args, status, wor
 
 
 def test_a_refusal_costs_no_run(evq, workload):
-    restricted = type(evq)(Path(workload("restrict")), evq.env, evq.cwd)
+    restricted = Program(Path(workload("restrict")), evq.env, evq.cwd)
     assert "seccomp" in restricted(evq.path, "sample", "touch", "ran", status=1).stderr
     assert not (evq.cwd / "ran").exists()
 

@@ -5,6 +5,7 @@ from pathlib import Path
 
 import pytest
 
+from programs import Program
 from reports import notices, row, stat
 
 PMUS = Path("/sys/bus/event_source/devices")
@@ -54,7 +55,7 @@ def test_without_a_pmu_the_command_runs_and_one_notice_says_why(evq, tmp_path):
 
 
 def test_under_a_container_filter_software_events_remain(evq, workload):
-    contained = type(evq)(Path(workload("restrict")), evq.env, evq.cwd)
+    contained = Program(Path(workload("restrict")), evq.env, evq.cwd)
     result = contained(evq.path, "stat", "--json", workload("touch"), 5000, status=0)
     report = json.loads(result.stderr)
     assert 5000 <= row(report, "page-faults")["value"] < 6000

@@ -1,14 +1,13 @@
 """evq stat over parts of a run: intervals, delays, timeouts and --control."""
 import json
 import os
-import re
 import signal
 import subprocess
 import sys
-from pathlib import Path
 
 import pytest
 
+from programs import peak_memory
 from reports import notices, row, stat
 from steering import steered, touch, toucher_command
 
@@ -32,10 +31,6 @@ def test_intervals_keep_to_their_grid_and_rates_to_their_interval(evq):
     # Load makes ticks late, so drift is left to tests/guest, whose clock is exact.
     assert ticks and [int(tick) for tick in ticks] == sorted({int(tick) for tick in ticks})
     assert [metric["value"] for metric in report["metrics"]] == [metric["duration"] for metric in report["metrics"]]
-
-
-def peak_memory(process):
-    return int(re.search(r"VmHWM:\s*(\d+)", Path(f"/proc/{process.pid}/status").read_text())[1])
 
 
 @pytest.mark.parametrize("form, marker", [("text", "task-clock"), ("json", '"task-clock"')])

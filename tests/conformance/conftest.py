@@ -23,16 +23,24 @@ class Build(NamedTuple):
 
 
 @pytest.fixture(scope="session")
-def vendor_build(vendor_dir, build_dir, tmp_path_factory):
+def vendor(vendor_dir):
+    """The path of a vendor's file or folder. Skips the test if that is missing."""
+    def path(name):
+        if not (vendor_dir / name).exists():
+            pytest.skip(f"EVKIT_VENDOR_DIR has no {name}")
+        return vendor_dir / name
+
+    return path
+
+
+@pytest.fixture(scope="session")
+def vendor_build(vendor_dir, vendor, build_dir, tmp_path_factory):
     """Builds a pack from these folders of the vendor folder, or from all of it, once for the whole run."""
     @functools.cache
     def build(*folders):
-        for folder in folders:
-            if not (vendor_dir / folder).exists():
-                pytest.skip(f"EVKIT_VENDOR_DIR has no {folder}")
         home = tmp_path_factory.mktemp("pack")
         evc = Program(build_dir / "tools/evc/evc", private_environment(home), home)
-        sources = [vendor_dir / folder for folder in folders] or [vendor_dir]
+        sources = [vendor(folder) for folder in folders] or [vendor_dir]
         done = evc("build", *sources, "--json", "-o", "vendor.evpack", status=0, timeout=600)
         return Build(home / "vendor.evpack", json.loads(done.stdout), done.stderr)
 

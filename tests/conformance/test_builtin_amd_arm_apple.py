@@ -26,17 +26,6 @@ OPERATORS = {ast.Add: operator.add, ast.Sub: operator.sub, ast.Mult: operator.mu
 ROUNDS = 4
 
 
-@pytest.fixture
-def vendor(vendor_dir):
-    """The path of a vendor's file or folder."""
-    def path(name):
-        if not (vendor_dir / name).exists():
-            pytest.skip(f"EVKIT_VENDOR_DIR has no {name}")
-        return vendor_dir / name
-
-    return path
-
-
 def load(path):
     return json.loads(path.read_bytes())
 

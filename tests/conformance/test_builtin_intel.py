@@ -41,19 +41,13 @@ def load(path):
     return json.loads(path.read_bytes())
 
 
-def source(vendor_dir, name):
-    if not (vendor_dir / name).is_dir():
-        pytest.skip(f"EVKIT_VENDOR_DIR has no {name}")
-    return vendor_dir / name
-
-
 def choose(cpu, core_type):
     return ("--cpu", cpu, *(("--pmu", core_type) if core_type else ()))
 
 
-def map_rows(vendor_dir, folder, *kinds):
+def map_rows(vendor, folder, *kinds):
     """The options that choose each model, stepping and core type in Intel's map file, with its file."""
-    root = source(vendor_dir, "intel-perfmon")
+    root = vendor("intel-perfmon")
     rows = []
     for row in csv.DictReader((root / "mapfile.csv").read_text().splitlines()):
         if row["Filename"].startswith(f"/{folder}/") and row["EventType"] in kinds:
@@ -100,18 +94,18 @@ def check_events(evq, cpu, vendor_events):
 
 
 @pytest.mark.parametrize("folder", CPUS)
-def test_events_have_intels_codes_and_counters(evq, vendor_dir, folder):
-    rows = map_rows(vendor_dir, folder, "core", "hybridcore")
+def test_events_have_intels_codes_and_counters(evq, vendor, folder):
+    rows = map_rows(vendor, folder, "core", "hybridcore")
     assert {check_events(evq, cpu, load(path)["Events"]) for cpu, path in rows} == CPUS[folder]
 
 
-def linux_entries(vendor_dir, folder, key):
-    root = source(vendor_dir, f"linux-pmu-events/arch/x86/{folder}")
+def linux_entries(vendor, folder, key):
+    root = vendor(f"linux-pmu-events/arch/x86/{folder}")
     return [entry for path in sorted(root.glob("*.json")) for entry in load(path) if key in entry]
 
 
-def test_grand_ridge_has_linuxs_codes_and_counters(evq, vendor_dir):
-    events = [event for event in linux_entries(vendor_dir, "grandridge", "EventName") if "Unit" not in event]
+def test_grand_ridge_has_linuxs_codes_and_counters(evq, vendor):
+    events = [event for event in linux_entries(vendor, "grandridge", "EventName") if "Unit" not in event]
     assert check_events(evq, choose("GenuineIntel-6-B6", None), events) == "grandridge"
 
 
@@ -153,8 +147,8 @@ def check_topdown(evq, cpu, constants, vendor_value):
 
 @pytest.mark.parametrize("smt_on", (0, 1))
 @pytest.mark.parametrize("folder", [folder for folder in CPUS if folder != "BDW-DE"])
-def test_topdown_has_intels_values(evq, vendor_dir, folder, smt_on):
-    cpu, path = map_rows(vendor_dir, folder, "metrics")[0]
+def test_topdown_has_intels_values(evq, vendor, folder, smt_on):
+    cpu, path = map_rows(vendor, folder, "metrics")[0]
     metrics = {portable_name(metric["MetricName"]): metric for metric in load(path)["Metrics"]}
 
     def value(name, counts):
@@ -179,9 +173,9 @@ def test_topdown_has_intels_values(evq, vendor_dir, folder, smt_on):
     *((name, None, name, 1, 0) for name in ("haswell", "haswellx", "broadwell", "broadwellx", "broadwellde", "skylake",
                                             "skylakex", "cascadelakex")),
 ])
-def test_topdown_has_linuxs_values(evq, vendor_dir, cpu, core_type, folder, smt_on, core_wide):
+def test_topdown_has_linuxs_values(evq, vendor, cpu, core_type, folder, smt_on, core_wide):
     formulas = {portable_name(metric["MetricName"]): re.sub(r"cpu_atom@([\w.]+)@", r"\1", metric["MetricExpr"])
-                for metric in linux_entries(vendor_dir, folder, "MetricName") if metric.get("Unit") != "cpu_core"}
+                for metric in linux_entries(vendor, folder, "MetricName") if metric.get("Unit") != "cpu_core"}
     literals = {"#SMT_on": smt_on, "#core_wide": core_wide}
 
     def share(name, counts):

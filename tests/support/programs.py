@@ -1,6 +1,7 @@
 """Runs built programs for the tests."""
 import json
 import os
+import re
 import subprocess
 import sys
 from pathlib import Path
@@ -29,6 +30,11 @@ def private_environment(home):
         folder.mkdir()
         env[name] = str(folder)
     return env
+
+
+def peak_memory(process):
+    """Of a running process on Linux, in KiB."""
+    return int(re.search(r"VmHWM:\s*(\d+)", Path(f"/proc/{process.pid}/status").read_text())[1])
 
 
 class Program:
