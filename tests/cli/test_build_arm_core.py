@@ -33,26 +33,12 @@ def build(evc, tmp_path):
     return run
 
 
-def sections(page):
-    """The text under each heading of a man page's first entry."""
-    found = {}
-    for line in page.splitlines():
-        if line.isupper() and not line.startswith(" "):
-            if line in found:
-                break
-            heading = line
-            found[heading] = ""
-        else:
-            found[heading] = f"{found[heading]} {line.strip()}".strip()
-    return found
-
-
 @pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16"])
 def test_events_metrics_and_groups(build, evq, encoding):
     build(core(), encoding=encoding)
     assert evq.json(*TOY, "encode", "idle_slot")["events"][0]["config"] == "0x4123"
-    page = sections(evq(*TOY, "man", "idleness", status=0).stdout)
-    assert (page["FORMULA"], page["UNIT"]) == ("100 * idle_slot / (cpu_cycles * 4)", "percent of slots")
+    page, = evq.json(*TOY, "man", "idleness")["entries"]
+    assert (page["formula"], page["unit"]) == ("100 * idle_slot / (cpu_cycles * 4)", "percent of slots")
     groups = {group["name"]: group for group in evq.json(*TOY, "list", "groups")["groups"]}
     assert groups["rest"]["metrics"] == ["idleness"] and groups["rest_events"]["events"] == ["idle_slot"]
     assert "dcache" in groups
@@ -78,11 +64,3 @@ def test_a_file_cut_short_fails_with_its_place(evc, tmp_path):
     (tmp_path / "core.json").write_text(json.dumps(core(), indent=1)[:-30])
     assert "core.json:" in evc("build", "core.json", "-o", "x.evpack", status=1).stderr
     assert not (tmp_path / "x.evpack").exists()
-
-
-def test_man_from_arms_own_files(evc, evq, vendor_dir):
-    evc("build", vendor_dir / "arm-telemetry", "-o", "x.evpack", status=0)
-    page = sections(evq("--db", "x.evpack", "--cpu", "neoverse-n1", "man", "l1d_cache_mpki", status=0).stdout)
-    assert page["NAME"].endswith("from arm") and page["DESCRIPTION"]
-    assert [page[heading] for heading in ("CPU", "EVENTS", "FORMULA", "UNIT")] == [
-        "neoverse-n1", "inst_retired, l1d_cache_refill", "l1d_cache_refill / inst_retired * 1000", "MPKI"]

@@ -133,18 +133,12 @@ def test_a_fault_has_a_place_and_leaves_no_output(evq, tmp_path, text, message):
     assert result.stdout == "" and not (tmp_path / "out").exists()
 
 
-def test_the_report_never_replaces_the_counts(evq, tmp_path):
-    (tmp_path / "counts.json").write_text(SAMPLE)
-    evq("eval", *N1, "-o", "./counts.json", "counts.json", status=2)
-    assert (tmp_path / "counts.json").read_text() == SAMPLE
-
-
 def test_names_stay_text(evq):
     shown = evq("eval", *N1, "-", input=json.dumps({"counts": {"\x1b[2J": 1}}), status=0).stdout
     assert "\\x1b[2J" in shown and "\x1b" not in shown
 
 
-@pytest.mark.parametrize("words", [("eval", "counts"), ("eval", "-"), ("compare", "-", "other")])
+@pytest.mark.parametrize("words", [("eval", "counts"), ("eval", "./counts"), ("eval", "-"), ("compare", "-", "other")])
 def test_the_report_never_replaces_its_counts(evq, tmp_path, words):
     for name in ("counts", "other"):
         (tmp_path / name).write_text(SAMPLE)

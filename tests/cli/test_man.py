@@ -29,7 +29,7 @@ def man(evq, *args):
 def check_mpki(page, *more):
     assert list(page) == ["CPU", "NAME", "EVENTS", "DESCRIPTION", "FORMULA", "UNIT", "GROUPS", *more]
     assert {"dcache", "summary"} <= set(page["GROUPS"].split(", "))
-    assert page["CPU"] == "neoverse-n1"
+    assert page["CPU"] == "neoverse-n1" and page["DESCRIPTION"]
     assert page["EVENTS"] == "inst_retired, l1d_cache_refill"
     assert page["FORMULA"] == "l1d_cache_refill / inst_retired * 1000"
     assert page["UNIT"] == "MPKI"

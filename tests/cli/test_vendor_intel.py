@@ -136,17 +136,9 @@ def test_unreadable_map_is_not_passed_over_in_silence(evc, tmp_path):
     assert "have no ids" in evc("build", root, "-o", "t.evpack", status=0).stderr
 
 
-@pytest.mark.parametrize("separator", [";", "\t"])
-def test_map_from_a_spreadsheet(build, configs, tmp_path, separator):
-    path = write_cpu(tmp_path / "perfmon", core=[event("E")]) / "mapfile.csv"
-    path.write_text(path.read_text().replace(",", separator))
-    build(path.parent)
-    assert configs(CPU) == ("toylake", {"cpu": 0x110})
-
-
 @pytest.mark.parametrize("above, before, separator, after", [
     ("sep=;\n", "", ";", ""), ("CPUs, by model\n\n", "", ",", ""), ("", ",", ",", ",,"),
-    ("Title\t\t\n", "\t", "\t", "")])
+    ("Title\t\t\n", "\t", "\t", ""), ("", "", ";", ""), ("", "", "\t", "")])
 def test_map_as_a_spreadsheet_saves_it(build, configs, tmp_path, above, before, separator, after):
     root = write_cpu(tmp_path / "perfmon", core=[event("E")])
     rows = (root / "mapfile.csv").read_text().replace(",", separator).splitlines()

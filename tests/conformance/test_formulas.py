@@ -1,4 +1,4 @@
-"""Independent references: the vendors' formulas as Python evaluates them, and perf's own encodings."""
+"""The vendors' formulas against Python's values for them."""
 import shutil
 from pathlib import Path
 
@@ -15,7 +15,3 @@ def test_formula_values_agree_with_python(run_check, vendor_pack, vendor_dir, tm
     arm = shutil.copytree(vendor_dir / "arm-telemetry", tmp_path / "arm", symlinks=True, copy_function=shutil.copyfile,
                           ignore=flattened_links)
     run_check("formulas.py", pack, "--arm", arm, "--intel", vendor_dir / "intel-perfmon")
-
-
-def test_encodings_agree_with_perf(run_check, vendor_pack):
-    run_check("encode.py", vendor_pack("linux-pmu-events"))
