@@ -13,10 +13,10 @@ def evaluate(evq, text, *options):
     return valid("report", evq.json("eval", *options, "counts"))
 
 
-def refusal(evq, text, *options):
+def refusal(evq, text):
     """What evq eval says of a file that it must refuse."""
     (evq.cwd / "counts").write_text(text)
-    done = evq("eval", *N1, *options, "counts", status=1)
+    done = evq("eval", *N1, "counts", status=1)
     assert done.stdout == ""
     return done.stderr
 

@@ -1,4 +1,4 @@
-"""Drives a running evq stat through --control, so that tests need no sleeps to know that it is counting."""
+"""Drives a running evq through --control, so that tests need no sleeps to know that it is counting."""
 import contextlib
 import json
 import os
@@ -16,7 +16,8 @@ TOUCHER = """if True:
     barrier = threading.Barrier(threads + 1)
 
     def work():
-        while barrier.wait() is not None:
+        while True:
+            barrier.wait()
             for _ in range(pages):
                 with mmap.mmap(-1, mmap.PAGESIZE) as page:
                     page[0] = 1
@@ -64,10 +65,10 @@ class Steered:
         assert select.select([self.acks], [], [], 60)[0], f"no answer to {text!r}"
         assert os.read(self.acks, 5) == b"ack\n\0"
 
-    def report(self, status=0):
+    def report(self):
         """Waits for the end."""
         errors = self.process.communicate(timeout=60)[1]
-        assert self.process.returncode == status, errors
+        assert self.process.returncode == 0, errors
         return valid(self.schema, json.loads((self.folder / "report.json").read_text()))
 
 
@@ -77,11 +78,11 @@ def steered(evq, *args, command="stat", **options):
     for name in ("ctl", "ack"):
         os.mkfifo(evq.cwd / name)
     with evq.start(command, "--json", "-o", "report.json", "--control", "fifo:ctl,ack", *args, **options) as process:
-        stat = Steered(process, evq.cwd, "report" if command == "stat" else command)
+        run = Steered(process, evq.cwd, "report" if command == "stat" else command)
         try:
-            stat.order("ping\n")
-            yield stat
+            run.order("ping\n")
+            yield run
         finally:
             process.kill()
-            os.close(stat.orders)
-            os.close(stat.acks)
+            os.close(run.orders)
+            os.close(run.acks)

@@ -43,8 +43,8 @@ class VendorFiles:
         self.build()
         return self.pack.read_bytes()
 
-    def ask(self, cpu, *command, **options):
-        return self.evq.json("--db", self.pack, "--cpu", cpu, *command, **options)
+    def ask(self, cpu, *command):
+        return self.evq.json("--db", self.pack, "--cpu", cpu, *command)
 
     def man(self, cpu, name):
         return self.ask(cpu, "man", name)["entries"][0]
