@@ -10,7 +10,7 @@ from profiles import amount, rows_of, sample
 from programs import Program, built
 from reports import notices
 
-SPIN = ("-e", "cpu-clock")
+CLOCK = ("-e", "cpu-clock")
 STEPS = 40_000_000
 FAULTS = ("-e", "page-faults", "-c", 1)
 PAGES = 2000
@@ -33,7 +33,7 @@ def by_offset(profile):
 
 def test_a_library_from_dlopen_is_named(evq, app, workload):
     plugin = shutil.copy(workload("liblight.so"), evq.cwd / "plug in.so")
-    profile = sample(evq, *SPIN, app, "open", STEPS, plugin)
+    profile = sample(evq, *CLOCK, app, "open", STEPS, plugin)
     assert rows_of(profile, "light")[0]["module"] == str(plugin)
 
 

@@ -1,4 +1,4 @@
-"""evc build on Arm's telemetry files: revisions, trees, SME2 and meshes. test_build_arm_core.py has the basics."""
+"""evc build on Arm's telemetry files: revisions, trees, SME2 and meshes."""
 import re
 
 import pytest

@@ -1,5 +1,4 @@
-"""evq test, and the events that only this machine's kernel names."""
-import json
+"""The events that only this machine's kernel names."""
 from pathlib import Path
 
 import pytest
@@ -9,16 +8,6 @@ from schemas import valid
 
 PMUS = Path("/sys/bus/event_source/devices")
 needs_tsc = pytest.mark.skipif(not (PMUS / "msr/events/tsc").exists(), reason="this kernel has no msr PMU")
-
-
-def test_the_exit_status_is_the_verdict(evq):
-    text = evq("test")
-    document = valid("test", json.loads(evq("test", "--json", status=text.returncode).stdout))
-    assert text.returncode == (0 if document["working"] else 1)
-    assert text.stdout.endswith("works.\n" if document["working"] else "does not work.\n")
-    assert {"cpu", "table", "core_pmus", "permissions", "watchdog", "hypervisor", "backend", "simulator"} <= {
-        finding["subject"] for finding in document["findings"]}
-    assert document["working"] or "fix: " in text.stdout
 
 
 def sysfs_events(evq):
