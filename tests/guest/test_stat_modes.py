@@ -51,8 +51,10 @@ def test_repeats_of_one_loop_agree(reports):
 def test_intervals_do_not_drift_and_lose_nothing(reports):
     events = reports["intervals"]["events"]
     assert len(events) > 10
-    assert [event["time"] for event in events[:-1]] == pytest.approx([0.02 * n for n in range(1, len(events))],
-                                                                     abs=0.005)
+    lateness = [event["time"] - 0.02 * n for n, event in enumerate(events[:-1], 1)]
+    assert lateness == pytest.approx([0] * len(lateness), abs=0.005)
+    # Each tick is some 60 microseconds late, and drift would add those up.
+    assert min(lateness[-3:]) - min(lateness[:3]) < 100e-6
     assert sum(event["value"] for event in events) == pytest.approx(10 * INSTRUCTIONS, rel=0.01)
 
 
