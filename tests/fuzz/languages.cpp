@@ -72,19 +72,21 @@ const Cpu& cpu_picked_by(char byte) {
 }
 
 template <typename Step>
-void expect_at_most_a_refusal(const Step& step) {
+bool accepted(const Step& step) {
     try {
         step();
+        return true;
     } catch (const Error& error) {
         demand(error.kind() != Error::Kind::bad_tables, "a spelling is not blamed on the tables", error.what());
+        return false;
     }
 }
 
 }  // namespace
 
-void fuzz_formula(std::string_view input) {
+bool fuzz_formula(std::string_view input) {
     if (input.empty()) {
-        return;
+        return false;
     }
     const auto dialect = static_cast<compiler::Dialect>(static_cast<unsigned char>(input.front()) % 4);
     const std::string_view text = input.substr(1);
@@ -92,12 +94,12 @@ void fuzz_formula(std::string_view input) {
     auto formula = compiler::parse_formula(text, dialect, {}, fault);
     if (!formula) {
         demand(!fault.message.empty() && fault.where.offset <= text.size(), "a fault has a cause and a place");
-        return;
+        return false;
     }
     // No file or argument can hold a NUL.
     const auto printed = text.find('\0') == std::string_view::npos ? link_and_print(std::move(*formula)) : std::nullopt;
     if (!printed) {
-        return;
+        return false;
     }
     auto again = compiler::parse_formula(*printed, compiler::Dialect::evkit, {}, fault);
     if (again) {
@@ -107,24 +109,25 @@ void fuzz_formula(std::string_view input) {
         // The printer adds brackets for the reader, as in `(a < b) < c`.
         demand(fault.message.starts_with("parentheses nest"), "a printed formula parses", *printed);
     }
+    return true;
 }
 
-void fuzz_evd(std::string_view input) {
+bool fuzz_evd(std::string_view input) {
     const bool alone = input.starts_with("format");
     compiler::Model model = alone ? compiler::Model() : few_cpus();
     compiler::Diagnostics diagnostics;
     compiler::Skips skips(diagnostics);
     const compiler::Source source = diagnostics.add_text("fuzz.evd", std::string(input));
     if (source.text.find('\0') != std::string::npos) {
-        return;  // Refused when the file is read.
+        return false;  // Refused when the file is read.
     }
     compiler::read_evd(source, alone ? tables::Layer::builtin : tables::Layer::user, model, diagnostics);
-    link_and_use(model, {.user_only = !alone}, skips);
+    return link_and_use(model, {.user_only = !alone}, skips);
 }
 
-void fuzz_events(std::string_view input) {
+bool fuzz_events(std::string_view input) {
     if (input.empty()) {
-        return;
+        return false;
     }
     const Cpu& cpu = cpu_picked_by(input.front());
     const Core& core = cpu.cores.front();
@@ -133,9 +136,10 @@ void fuzz_events(std::string_view input) {
         const auto event = resolve_event(core, text, true);
         demand(event && event->config == plain->config && event->mode == plain->mode, "both lookups agree", text);
     }
-    expect_at_most_a_refusal([&] { resolve_event(core, text, true); });
-    expect_at_most_a_refusal([&] { measure(cpu, {}, {text}); });
-    expect_at_most_a_refusal([&] { measure(cpu, {text}, {}); });
+    accepted([&] { resolve_event(core, text, true); });
+    const bool as_events = accepted([&] { measure(cpu, {}, {text}); });
+    const bool as_metrics = accepted([&] { measure(cpu, {text}, {}); });
+    return as_events || as_metrics;
 }
 
 }  // namespace evkit::fuzz

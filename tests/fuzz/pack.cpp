@@ -43,13 +43,15 @@ std::string as_pack(std::string_view input) {
     return diagnostics.failed() ? std::string(input) : compiler::emit_pack(image);
 }
 
-void fuzz_pack(std::string_view input) {
+bool fuzz_pack(std::string_view input) {
     std::string pack = as_pack(input);
     reseal(pack);
     try {
         use_tables(open_pack(pack), false);
+        return true;
     } catch (const Error& error) {
         demand(error.kind() == Error::Kind::bad_tables, "a pack that is refused is called bad", error.what());
+        return false;
     }
 }
 

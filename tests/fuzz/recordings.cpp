@@ -44,10 +44,10 @@ bool is_json(const std::string& text) {
 
 }  // namespace
 
-void fuzz_recording(std::string_view input) {
+bool fuzz_recording(std::string_view input) {
     const Files files = lay_out(input, "counts");
     if (files.paths.empty()) {
-        return;
+        return false;
     }
     setenv("XDG_DATA_HOME", files.folder.c_str(), 1);  // Keeps the developer's own pack out.
     const tools::Arguments arguments = eval_arguments(input.size());
@@ -59,10 +59,11 @@ void fuzz_recording(std::string_view input) {
             format.writer({.write = [&](std::string_view more) { text += more; }, .glossary = evaluation.glossary()});
         evaluation.write(*writer);
     } catch (const Error&) {
-        return;
+        return false;
     }
     demand_printable(text);
     demand((format.name != "json" && format.name != "trace") || is_json(text), "JSON output parses", text);
+    return true;
 }
 
 }  // namespace evkit::fuzz

@@ -6,19 +6,19 @@
 #include "compiler/source/file.hpp"
 #include "tests/fuzz/targets.hpp"
 
-TEST_CASE("every fuzz target survives its seeds and its past findings") {
+TEST_CASE("every fuzz target survives its seeds and its past findings, and gets some past its reader") {
     for (const evkit::fuzz::Target& target : evkit::fuzz::targets()) {
-        int seeds = 0;
+        CAPTURE(std::string(target.name));
+        int accepted = 0;
         for (const auto& entry :
              std::filesystem::directory_iterator(std::filesystem::path(EVKIT_SEEDS) / target.name)) {
             const std::string path = entry.path().string();
             const evkit::compiler::FileContent content = evkit::compiler::read_file(path);
             CAPTURE(path);
             REQUIRE(content.fault.empty());
-            CHECK_NOTHROW(target.run(content.bytes));
+            CHECK_NOTHROW(accepted += target.run(content.bytes) ? 1 : 0);
             CHECK((target.name != "pack" || evkit::fuzz::as_pack(content.bytes) != content.bytes));
-            ++seeds;
         }
-        CHECK(seeds > 0);
+        CHECK(accepted > 0);
     }
 }

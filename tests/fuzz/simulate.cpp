@@ -4,10 +4,11 @@
 
 namespace evkit::fuzz {
 
-void fuzz_simulate(std::string_view input) {
+bool fuzz_simulate(std::string_view input) {
     const Files files = lay_out(input, "log.7");
     const cachegrind::Results results = cachegrind::read_results(files.folder, 7);
     demand(results.lost + results.forked <= files.paths.size(), "each process has a log");
+    return results.command_counted;
 }
 
 }  // namespace evkit::fuzz

@@ -1,4 +1,5 @@
-// A target feeds any bytes to one reader. It may refuse them; it throws if the product breaks a promise.
+// A target feeds any bytes to one reader. It returns true if the reader accepted them, and throws if the
+// product breaks a promise.
 #pragma once
 
 #include <span>
@@ -10,7 +11,7 @@ namespace evkit::fuzz {
 
 struct Target {
     std::string_view name;  ///< Also that of its folder in `seeds`.
-    void (*run)(std::string_view input);
+    bool (*run)(std::string_view input);
 };
 
 std::span<const Target> targets();
@@ -22,29 +23,29 @@ inline void demand(bool kept, std::string_view promise, std::string_view evidenc
 }
 
 /// The first byte picks the dialect: `0` is evkit's, `1` Arm's, `2` Intel's and `3` perf's.
-void fuzz_formula(std::string_view input);
+bool fuzz_formula(std::string_view input);
 
 /// A text that begins with `format` stands alone. Any other is a user's file, on top of evkit's own definitions.
-void fuzz_evd(std::string_view input);
+bool fuzz_evd(std::string_view input);
 
 /// The first byte picks the CPU, and the rest is an argument of `-e` and of `-m`.
-void fuzz_events(std::string_view input);
+bool fuzz_events(std::string_view input);
 
 /// Checksums are put right first, or they would stop every change at the door.
-void fuzz_pack(std::string_view input);
+bool fuzz_pack(std::string_view input);
 
 /// No pack is committed, so a seed is definitions that stand alone. This compiles one, and leaves other input as it is.
 std::string as_pack(std::string_view input);
 
 // These take a file or several, as `lay_out` does.
-void fuzz_apple(std::string_view input);
-void fuzz_arm_data(std::string_view input);
-void fuzz_arm_telemetry(std::string_view input);
-void fuzz_intel(std::string_view input);
-void fuzz_linux(std::string_view input);
-void fuzz_simulate(std::string_view input);
+bool fuzz_apple(std::string_view input);
+bool fuzz_arm_data(std::string_view input);
+bool fuzz_arm_telemetry(std::string_view input);
+bool fuzz_intel(std::string_view input);
+bool fuzz_linux(std::string_view input);
+bool fuzz_simulate(std::string_view input);
 
 /// All of `evq eval`, which picks the reader by the content. Its targets differ in their seeds and dictionaries.
-void fuzz_recording(std::string_view input);
+bool fuzz_recording(std::string_view input);
 
 }  // namespace evkit::fuzz

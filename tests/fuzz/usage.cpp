@@ -145,13 +145,15 @@ void use_tables(const std::shared_ptr<const Database>& database, bool sound) {
     }
 }
 
-void link_and_use(const compiler::Model& model, const compiler::LinkOptions& options, compiler::Skips& skips) {
+bool link_and_use(const compiler::Model& model, const compiler::LinkOptions& options, compiler::Skips& skips) {
     const compiler::Image image = compiler::link(model, options, skips);
     demand_printable(skips.diagnostics().render());
-    if (!skips.diagnostics().failed()) {
-        compiler::emit_cpp(image);
-        use_tables(open_pack(compiler::emit_pack(image)), true);
+    if (skips.diagnostics().failed()) {
+        return false;
     }
+    compiler::emit_cpp(image);
+    use_tables(open_pack(compiler::emit_pack(image)), true);
+    return true;
 }
 
 }  // namespace evkit::fuzz

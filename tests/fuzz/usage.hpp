@@ -27,7 +27,7 @@ void measure(const Cpu& cpu, const std::vector<std::string>& metrics, const std:
 /// Tables that are `sound` must not be called damaged, and must find every name that they list.
 void use_tables(const std::shared_ptr<const Database>& database, bool sound);
 
-/// The rest of `evc build`, and then `use_tables` on its pack if it made one.
-void link_and_use(const compiler::Model& model, const compiler::LinkOptions& options, compiler::Skips& skips);
+/// The rest of `evc build`, and then `use_tables` on its pack. False if it made none.
+bool link_and_use(const compiler::Model& model, const compiler::LinkOptions& options, compiler::Skips& skips);
 
 }  // namespace evkit::fuzz

@@ -27,10 +27,10 @@ const compiler::Model& reader_knowledge() {
     return model;
 }
 
-void read_with(const std::unique_ptr<compiler::Reader>& reader, std::string_view input, std::string_view name) {
+bool read_with(const std::unique_ptr<compiler::Reader>& reader, std::string_view input, std::string_view name) {
     // A map file could lead out of the folder.
     if (input.find("../") != std::string_view::npos || input.find(",//") != std::string_view::npos) {
-        return;
+        return false;
     }
     const Files files = lay_out(input, name);
     compiler::Reading reading{reader_knowledge()};
@@ -42,15 +42,18 @@ void read_with(const std::unique_ptr<compiler::Reader>& reader, std::string_view
     }
     reading.file([&] { reader->finish(reading); });
     std::ranges::stable_sort(reading.model.tables, {}, &compiler::Table::layer);
-    link_and_use(reading.model, {}, reading.skips);
+    const bool gave_tables = reading.model.tables.size() > reader_knowledge().tables.size();
+    return link_and_use(reading.model, {}, reading.skips) && gave_tables;
 }
 
 }  // namespace
 
-void fuzz_apple(std::string_view input) { read_with(compiler::make_apple_reader(), input, "toy.plist"); }
-void fuzz_arm_data(std::string_view input) { read_with(compiler::make_arm_data_reader(), input, "toy.json"); }
-void fuzz_arm_telemetry(std::string_view input) { read_with(compiler::make_arm_telemetry_reader(), input, "toy.json"); }
-void fuzz_intel(std::string_view input) { read_with(compiler::make_intel_reader(), input, "toy_core.json"); }
-void fuzz_linux(std::string_view input) { read_with(compiler::make_linux_reader(), input, "mapfile.csv"); }
+bool fuzz_apple(std::string_view input) { return read_with(compiler::make_apple_reader(), input, "toy.plist"); }
+bool fuzz_arm_data(std::string_view input) { return read_with(compiler::make_arm_data_reader(), input, "toy.json"); }
+bool fuzz_arm_telemetry(std::string_view input) {
+    return read_with(compiler::make_arm_telemetry_reader(), input, "toy.json");
+}
+bool fuzz_intel(std::string_view input) { return read_with(compiler::make_intel_reader(), input, "toy_core.json"); }
+bool fuzz_linux(std::string_view input) { return read_with(compiler::make_linux_reader(), input, "mapfile.csv"); }
 
 }  // namespace evkit::fuzz
