@@ -1,7 +1,6 @@
 // The library as an embedder sees it.
 #include <doctest/doctest.h>
 #include <linux/perf_event.h>
-#include <sys/mman.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
@@ -14,6 +13,8 @@
 #include <new>
 #include <string>
 #include <thread>
+
+#include "../../workloads/touch.hpp"
 
 namespace {
 
@@ -37,17 +38,8 @@ std::string failure_of(Body body) {
     return "no failure";
 }
 
-void touch_pages(std::size_t pages) {
-    const auto page = static_cast<std::size_t>(sysconf(_SC_PAGESIZE));
-    for (std::size_t i = 0; i < pages; ++i) {
-        void* memory = mmap(nullptr, page, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
-        *static_cast<volatile char*>(memory) = 1;
-        munmap(memory, page);
-    }
-}
-
-bool counting_allowed() noexcept {
-    evkit_session* session = evkit_session_open(nullptr, nullptr, "page-faults");
+bool can_count(const char* event) noexcept {
+    evkit_session* session = evkit_session_open(nullptr, nullptr, event);
     const bool allowed = session == nullptr || evkit_session_event(session, 0)->status != EVKIT_STATUS_NOT_SUPPORTED;
     evkit_session_close(session);
     return allowed;
@@ -169,7 +161,8 @@ TEST_CASE("after their first pass, regions allocate nothing") {
     CHECK(regions.read().at(1).calls == 2);
 }
 
-TEST_CASE("a session counts only while started, and reading allocates nothing" * doctest::skip(!counting_allowed())) {
+TEST_CASE("a session counts only while started, and reading allocates nothing" *
+          doctest::skip(!can_count("page-faults"))) {
     evkit::Session session("dcache,cpus_utilized", "page-faults");
     const auto faults = [&] {
         CHECK(allocations_in([&] {
@@ -180,14 +173,14 @@ TEST_CASE("a session counts only while started, and reading allocates nothing" *
     };
     CHECK(std::isnan(faults()));
     session.start();
-    touch_pages(1000);
+    touch(1000);
     CHECK(faults() >= 1000);
     session.stop();
     const double first = faults();
-    touch_pages(1000);
+    touch(1000);
     CHECK(faults() == first);
     session.start();
-    touch_pages(1000);
+    touch(1000);
     session.stop();
     CHECK(faults() >= first + 1000);
     CHECK(session.metrics()[session.metrics().size() - 1].value > 0);
@@ -207,13 +200,16 @@ TEST_CASE("a start that failed leaves the session stopped") {
 }
 
 TEST_CASE("a program is not told to use evq's simulator") {
+    const bool has_counters = can_count("cycles");
     evkit::Session session("ipc");
+    CHECK((has_counters || session.notices().size() > 0));
     for (const evkit_notice& notice : session.notices()) {
         CHECK(std::strstr(notice.remedy, "--simulate") == nullptr);
     }
     evkit::Regions regions("ipc");
     { const evkit::Region region("pass"); }
     regions.read();
+    CHECK((has_counters || regions.notices().size() > 0));
     for (const evkit_notice& notice : regions.notices()) {
         CHECK(std::strstr(notice.remedy, "--simulate") == nullptr);
     }
