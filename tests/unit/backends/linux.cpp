@@ -6,8 +6,10 @@
 
 #include "runtime/backends/linux/backend.hpp"
 #include "tests/unit/backends/stand_in.hpp"
+#include "tests/unit/portable_support.hpp"
 
 using namespace evkit;
+using test::contains;
 
 namespace {
 
@@ -23,8 +25,6 @@ Event in_mode(Event event, Mode mode) {
     event.mode = mode;
     return event;
 }
-
-bool mentions(const std::string& text, const char* words) { return text.find(words) != std::string::npos; }
 
 struct StandIn {
     test::Tree tree;
@@ -94,14 +94,14 @@ TEST_CASE_FIXTURE(WithPmu, "groups that take turns are scaled, and one that neve
     CHECK(readings[0][0].status == Status::scaled);
     CHECK(readings[0][0].estimate == 200);
     CHECK(readings[1][0].status == Status::not_counted);
-    CHECK(mentions(only_notice(), "kernel.nmi_watchdog=0"));
+    CHECK(contains(only_notice(), "kernel.nmi_watchdog=0"));
 }
 
 TEST_CASE_FIXTURE(WithPmu, "a refused event does not take its group with it") {
     kernel->counters = 2;
     kernel->counts = {{0x20, 2}, {0x30, 3}};
     count({{core(0x10, "cpu_atom"), core(0x20), core(0x30), core(0x40)}});
-    CHECK(mentions(readings[0][0].reason, "no PMU named cpu_atom"));
+    CHECK(contains(readings[0][0].reason, "no PMU named cpu_atom"));
     CHECK(readings[0][1].estimate == 2);
     CHECK(readings[0][2].estimate == 3);
     CHECK(readings[0][3].status == Status::not_supported);
@@ -125,7 +125,7 @@ TEST_CASE_FIXTURE(WithPmu, "fields go where sysfs says, and one that it lacks is
         event.terms = {{"event", 0xc1}, {"any", 1}};
         count({{event}});
         CHECK(readings[0][0].status == Status::not_supported);
-        CHECK(mentions(readings[0][0].reason, "any=1"));
+        CHECK(contains(readings[0][0].reason, "any=1"));
     }
 }
 
@@ -136,7 +136,7 @@ TEST_CASE_FIXTURE(WithPmu, "where only user mode is permitted, it is counted and
     CHECK(readings[0][0].mode == Mode::user);
     CHECK(readings[0][1].status == Status::not_supported);
     CHECK(readings[1][0].status == Status::not_supported);  // It would always read 0.
-    CHECK(mentions(only_notice(), "sysctl kernel.perf_event_paranoid=1"));
+    CHECK(contains(only_notice(), "sysctl kernel.perf_event_paranoid=1"));
 }
 
 TEST_CASE_FIXTURE(WithPmu, "with no permission, one notice names the cause and software events remain") {
@@ -159,9 +159,9 @@ TEST_CASE_FIXTURE(WithPmu, "with no permission, one notice names the cause and s
     CHECK(readings[0][0].status == Status::not_supported);
     CHECK(readings[2][0].status == Status::ok);
     CHECK(readings[2][0].estimate > 0);
-    CHECK(mentions(only_notice(), fix));
-    CHECK(!mentions(only_notice(), innocent));
-    CHECK(!mentions(only_notice(), "no PMU"));
+    CHECK(contains(only_notice(), fix));
+    CHECK(!contains(only_notice(), innocent));
+    CHECK(!contains(only_notice(), "no PMU"));
     CHECK(backend->obstacle());
 }
 
@@ -171,10 +171,10 @@ TEST_CASE_FIXTURE(StandIn, "a virtual machine without a PMU is not blamed on per
     count({{core(0x10)}, {software(PERF_COUNT_SW_PAGE_FAULTS)}});
     CHECK(readings[0][0].status == Status::not_supported);
     CHECK(readings[1][0].mode == Mode::user);
-    CHECK(mentions(only_notice(), "virtual machine has no PMU"));
-    CHECK(mentions(only_notice(), "--simulate"));
-    CHECK(mentions(only_notice(), "user mode"));
-    CHECK(!mentions(only_notice(), "paranoid"));
+    CHECK(contains(only_notice(), "virtual machine has no PMU"));
+    CHECK(contains(only_notice(), "--simulate"));
+    CHECK(contains(only_notice(), "user mode"));
+    CHECK(!contains(only_notice(), "paranoid"));
 }
 
 TEST_CASE_FIXTURE(StandIn, "advice holds together without the simulator") {
@@ -186,7 +186,7 @@ TEST_CASE_FIXTURE(StandIn, "advice holds together without the simulator") {
     }
     SUBCASE("it was all") { tree.add_pmu("armv8_pmuv3_0", 8, {{"cpus", "0"}, {"events/inst_retired", "event=0x8"}}); }
     count({{core(3)}});
-    REQUIRE(mentions(only_notice(), "--simulate"));
+    REQUIRE(contains(only_notice(), "--simulate"));
     drop_simulation_advice(notices[0]);
     CHECK(notices[0].remedy == remedy);
 }
@@ -224,7 +224,7 @@ TEST_CASE_FIXTURE(StandIn, "a PMU that insists on exclude_guest gets it") {
 TEST_CASE_FIXTURE(StandIn, "a zero from an event that the Arm core lacks is called out") {
     tree.add_pmu("armv8_pmuv3_0", 8, {{"cpus", "0"}, {"events/inst_retired", "event=0x0008"}});
     count({{core(8), core(3)}});
-    CHECK(mentions(only_notice(), "list e3 as"));
+    CHECK(contains(only_notice(), "list e3 as"));
 }
 
 TEST_CASE_FIXTURE(WithPmu, "the calling thread counts between start and stop") {

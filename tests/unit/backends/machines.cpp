@@ -10,6 +10,7 @@
 #include "runtime/backends/planning.hpp"
 #include "runtime/events/system_events.hpp"
 #include "tests/unit/backends/stand_in.hpp"
+#include "tests/unit/portable_support.hpp"
 
 using namespace evkit;
 using doctest::Contains;
@@ -30,7 +31,6 @@ struct Rig {
     test::Tree tree;
     std::shared_ptr<test::StandInKernel> kernel = std::make_shared<test::StandInKernel>(tree);
     std::unique_ptr<Backend> backend = perf::make_backend(kernel);
-    Catalog catalog{{std::make_shared<const Database>(tables::builtin())}};
     Cpu cpu;
     Request request;
     FittedPlan fitted;
@@ -60,7 +60,7 @@ struct Rig {
     }
 
     void detect(const Machine& machine) {
-        cpu = catalog.select(machine);
+        cpu = test::builtin_catalog().select(machine);
         for (const auto& [name, value] : perf::topology_constants(tree.files())) {
             cpu.constants[name] = value;
         }
@@ -90,7 +90,7 @@ struct Rig {
         return text;
     }
 
-    [[nodiscard]] bool noticed(const char* words) const { return notices().find(words) != std::string::npos; }
+    [[nodiscard]] bool noticed(const char* words) const { return test::contains(notices(), words); }
 
     /// The type and the CPU or task of every group that is open.
     [[nodiscard]] std::multiset<std::pair<int, int>> places(int Opened::*where = &Opened::cpu) const {
@@ -172,9 +172,11 @@ TEST_CASE_FIXTURE(AlderLake, "Alder Lake: each core type counts on its own CPUs"
     kernel->counts = {{0xc0, 5}};
     open("instructions", {.kind = Kind::cpus});
     CHECK(places() == Places{{4, 0}, {4, 1}, {10, 2}, {10, 3}});
+    REQUIRE(rows().size() == 2);
     for (const EventRow& row : rows()) {
         CHECK(row.value == 10);
     }
+    REQUIRE(session->read_per_cpu().size() == 4);
     for (const auto& [index, readings] : session->read_per_cpu()) {
         CHECK(readings[0].empty() == (fitted.plan.groups[0].pmu == (index < 2 ? "cpu_atom" : "cpu_core")));
     }
@@ -200,6 +202,7 @@ TEST_CASE_FIXTURE(AlderLake, "Alder Lake: groups are scaled to the time on their
     cpu.keep_core_type("cpu_atom");
     open(six_events + std::string(",r16,r17"));
     REQUIRE(fitted.plan.groups.size() == 2);
+    REQUIRE(rows().size() == 8);
     for (const EventRow& row : rows()) {
         CHECK(row.value == expected);
     }
@@ -291,7 +294,7 @@ TEST_CASE_FIXTURE(Server, "tracepoints come from tracefs, and nothing does for a
     open("sched:sched_switch");
     CHECK(rows()[0].status == Status::not_supported);  // In user mode it would read 0.
 
-    cpu = catalog.select("skylakex");
+    cpu = test::builtin_catalog().select("skylakex");
     CHECK_THROWS_AS((void)event("power/energy-pkg/"), Error);
 }
 
@@ -334,9 +337,7 @@ TEST_CASE_FIXTURE(Server, "groups are planned around the counters that others ho
     SUBCASE("a hypervisor that offers fewer") { kernel->counters = 3; }
     open("r10,r11,r12,r13", target);
     CHECK(fitted.plan.groups.size() == 2);
-    for (const EventRow& row : rows()) {
-        CHECK(row.status == Status::ok);
-    }
+    CHECK(std::ranges::count(rows(), Status::ok, &EventRow::status) == 4);
     CHECK(noticed("planned again") == !foreseen);
 }
 

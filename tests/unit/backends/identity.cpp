@@ -1,6 +1,7 @@
+#include "runtime/backends/linux/identity.hpp"
+
 #include <doctest/doctest.h>
 
-#include "runtime/backends/linux/identity.hpp"
 #include "tests/unit/backends/stand_in.hpp"
 
 using namespace evkit;
