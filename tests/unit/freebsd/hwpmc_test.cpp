@@ -122,6 +122,7 @@ TEST_CASE_FIXTURE(Box, "what hwpmc cannot program says so, and the rest still co
 TEST_CASE_FIXTURE(Box, "groups take turns on the counters that are free") {
     kernel.held = {16, 17};
     const auto measured = run(eight_arm_events);
+    REQUIRE(measured.sample.events.size() == 8);
     for (const EventRow& row : measured.sample.events) {
         CHECK((row.status == Status::scaled && row.coverage == 0.5 && row.value == 120e6));
     }
@@ -135,6 +136,7 @@ TEST_CASE_FIXTURE(Box, "a group whose turn comes after the target's end is not c
         kernel.ended = {70};
         pass(50 * ms);
     });
+    REQUIRE(measured.sample.events.size() == 8);
     for (const EventRow& row : measured.sample.events) {
         CHECK(row.value == (row.group == 0U ? std::optional(10e6 - 1) : std::nullopt));
     }

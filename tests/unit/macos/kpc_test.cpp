@@ -295,9 +295,11 @@ TEST_CASE("a rescue restores the Mac in the middle of a run, and for good") {
 
 TEST_CASE("a forked child that exits leaves its parent's counters alone") {
     Mac mac;
+    const auto before = mac.xnu.state();
     const Plan plan = mac.plan(branches);
     const auto session = mac.backend->open(plan, other_process);
     const auto counting = mac.xnu.state();
+    REQUIRE((counting != before));
     mac.xnu.caller = Xnu::own_pid + 1;
     Rescue::run_all();
     CHECK((mac.xnu.state() == counting));

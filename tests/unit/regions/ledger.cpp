@@ -51,7 +51,8 @@ TEST_CASE("a full ledger refuses, says so, and keeps what it has") {
 TEST_CASE("a library of another version leaves word, and writes nothing else") {
     std::vector<Word> memory(256);
     const Ledger ledger = Ledger::create(memory, "plan", 1);
-    CHECK(Ledger::join(memory).value_or(ledger).plan() == "plan");
+    const auto joined = Ledger::join(memory);
+    CHECK((joined && joined->plan() == "plan"));
     CHECK_FALSE(ledger.read().misunderstood);
     ++memory[1];
     CHECK_FALSE(Ledger::join(memory));

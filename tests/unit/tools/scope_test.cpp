@@ -80,6 +80,7 @@ TEST_CASE("a scope has the rows and the tree of its own core type") {
             CHECK(row.pmu == type_of(core));
         }
         REQUIRE(sample.topdown.size() == 1);
+        REQUIRE(sample.topdown.front().nodes.size() == 4);
         for (const TopdownRow& node : sample.topdown.front().nodes) {
             CHECK(sample.metrics.at(node.metric.value_or(SIZE_MAX)).name == node.name);
         }
