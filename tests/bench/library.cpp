@@ -1,6 +1,6 @@
-// Usage: library open tables|cpu|libpfm            seconds of the first call in a process
-//        library encode CPU NAME...                seconds for each name by evkit and by libpfm4, and how many both
-//        know library evaluate CPU PACK METRICS NAME... seconds for each run, and how many metrics had a value
+// library open tables|cpu|libpfm             seconds of the first call in a process
+// library encode CPU NAME...                 seconds for each name by evkit and by libpfm4, and how many both know
+// library evaluate CPU PACK METRICS NAME...  seconds for each run, and how many metrics had a value
 // A NAME is an event, or CONSTANT=VALUE. PACK may be empty.
 #include <perfmon/pfmlib_perf_event.h>
 

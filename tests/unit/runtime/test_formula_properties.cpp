@@ -33,7 +33,6 @@ auto pick(const Choices& choices, std::mt19937& random) {
     return choices.at(random() % choices.size());
 }
 
-// NOLINTBEGIN(misc-no-recursion): trees are a few levels deep.
 Tree grow(int depth, std::mt19937& random) {
     constexpr std::array leaves = {"loads", "stores", "loads:c1", "smt_on", "accesses", "0", "1", "3", "0.1", "2.5e10"};
     constexpr std::array words = {"+", "+",  "-",  "-",  "*", "*", "/", "/",   "%",   "<<",      "<",      "<=",
@@ -111,7 +110,6 @@ Value walk(const Tree& tree, const Values& values) {
     }
     return a && b ? combine(tree.word, *a, *b) : std::nullopt;
 }
-// NOLINTEND(misc-no-recursion)
 
 Values draw_values(std::mt19937& random) {
     constexpr std::array<Value, 8> counts = {std::nullopt, 0, 1, 2, 3, 7.5, 40, 1e12};

@@ -31,16 +31,18 @@ std::string source() {
             group basics = ipc, cycles;
         }
         template small : family { pmu cpu counters gp0-1 smt_off gp0-1; }
-        cpu toy : family { title "Toy"; id "ToyVendor-1-(A|B)";
-    absent misses because "It has no cache.";
-}
-cpu duo {
-    id "ToyVendor-1-D";
-    core cpu_atom : small;
-    core cpu_core : family;
-}
-cpu generic { fallback; }
-)evd";
+        cpu toy : family {
+            title "Toy";
+            id "ToyVendor-1-(A|B)";
+            absent misses because "It has no cache.";
+        }
+        cpu duo {
+            id "ToyVendor-1-D";
+            core cpu_atom : small;
+            core cpu_core : family;
+        }
+        cpu generic { fallback; }
+    )evd";
 }
 
 compiler::Image link(const std::string& text, tables::Layer layer) {
