@@ -174,7 +174,8 @@ void Records::add_callers(int process, Words chain, bool in_kernel) {
     bool returns = false;
     bool innermost = true;
     for (const std::uint64_t entry : chain) {
-        if (entry >= PERF_CONTEXT_MAX) {
+        // The user's part is the last, and a walk gone astray there can read a number that looks like a marker.
+        if (entry >= PERF_CONTEXT_MAX && context != PERF_CONTEXT_USER) {
             context = entry;
             returns = false;
             continue;

@@ -124,7 +124,8 @@ TEST_CASE_FIXTURE(Recording, "a child has its parent's code until it ends") {
 TEST_CASE_FIXTURE(Recording, "callers lie within their calls, and a stack ends where it leaves the code") {
     rings[0].map(1, 5, 0x1000, 0x1000, "/a");
     rings[0].sample(2, 5, 0x1010, {PERF_CONTEXT_USER, 0x1012, 0x1100, 0xbad, 0x1200});
-    CHECK(finish() == Seen{{"/a+0x10, /a+0xff", 10}});
+    rings[0].sample(3, 5, 0x1010, {PERF_CONTEXT_USER, 0x1012, 0x1100, PERF_CONTEXT_KERNEL, 0x1200});
+    CHECK(finish() == Seen{{"/a+0x10, /a+0xff", 20}});
 }
 
 TEST_CASE_FIXTURE(Recording, "a sample in the kernel has the same callers with or without the kernel's part") {
