@@ -9,14 +9,6 @@
 namespace evkit::tools {
 namespace {
 
-/// CLI11 compares each option that it is given with all the others, which is a measurable part of a short run.
-bool may_be_named(const Option& option, const std::vector<std::string>& words) {
-    return std::ranges::any_of(words, [&](std::string_view word) {
-        return word.starts_with("--") ? word.substr(2).starts_with(option.name)
-                                      : word.starts_with('-') && word.find(option.letter) != std::string_view::npos;
-    });
-}
-
 CLI::Option* declare(CLI::App& app, const Option& option) {
     std::string names = option.letter != 0 ? std::string{'-', option.letter, ','} : std::string();
     names.append("--").append(option.name);
@@ -58,8 +50,9 @@ Arguments parse_options(const Words& words) {
     CLI::App app;
     app.set_help_flag();
     std::vector<std::pair<const Option*, const CLI::Option*>> declared;
+    // CLI11 compares each option that it is given with all the others, which is a measurable part of a short run.
     for (const Option* option : words.known) {
-        if (may_be_named(*option, words.options)) {
+        if (std::ranges::find(words.named, option) != words.named.end()) {
             declared.emplace_back(option, declare(app, *option));
         }
     }

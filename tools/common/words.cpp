@@ -38,8 +38,8 @@ std::string with_suggestion(const std::string& cause, const NearNames& near) {
     throw UsageError(with_suggestion(fmt::format("unknown option '{}'", typed), near));
 }
 
-/// The option in `word` that takes the next word as its value, if there is one.
-const Option* awaiting_value(const Known& known, std::string_view word) {
+/// Adds the options in `word` to `named`. Gives the one that takes the next word as its value, if there is one.
+const Option* read_option_word(const Known& known, std::string_view word, Known& named) {
     if (word.starts_with("--")) {
         const std::string_view typed = word.substr(0, word.find('='));
         const auto found = std::ranges::find(known, typed.substr(2), &Option::name);
@@ -52,6 +52,7 @@ const Option* awaiting_value(const Known& known, std::string_view word) {
         if (typed.size() + 1 == word.size()) {
             throw UsageError(fmt::format("{} needs a value after the '='", typed));
         }
+        named.push_back(*found);
         return typed == word && needs_value(**found) ? *found : nullptr;
     }
     for (std::size_t i = 1; i < word.size(); ++i) {
@@ -59,6 +60,7 @@ const Option* awaiting_value(const Known& known, std::string_view word) {
         if (found == known.end()) {
             reject_option(known, word);
         }
+        named.push_back(*found);
         if (needs_value(**found)) {
             return i + 1 == word.size() ? *found : nullptr;
         }
@@ -71,9 +73,10 @@ std::size_t find_command_word(const Tool& tool, Known known, Line line) {
     for (const Command* command : tool.commands) {
         add(known, command->options);
     }
+    Known named;
     std::size_t place = 0;
     while (place < line.size() && is_option(line[place])) {
-        place += awaiting_value(known, line[place]) != nullptr ? 2 : 1;
+        place += read_option_word(known, line[place], named) != nullptr ? 2 : 1;
     }
     return place;
 }
@@ -102,7 +105,7 @@ void sort_part(Line line, Words& words) {
             options_ended = true;
         } else {
             words.options.emplace_back(word);
-            if (const Option* option = awaiting_value(words.known, word)) {
+            if (const Option* option = read_option_word(words.known, word, words.named)) {
                 if (++i == line.size() || std::string_view(line[i]).empty() || std::string_view(line[i]) == "--") {
                     words.lacks_value = option;
                     throw UsageError(fmt::format("{} needs a value: {}", word,
@@ -134,7 +137,7 @@ void sort_words(const Tool& tool, Line line, Words& words) {
     }
     if (std::string_view(line[place]) == "help") {
         words.command = place + 1 < line.size() ? &command_named(tool, line[place + 1]) : nullptr;
-        words.options.emplace_back("--help");
+        sort_part(std::array{"--help"}, words);
         return;
     }
     words.command = &command_named(tool, line[place]);

@@ -15,6 +15,7 @@ std::span<const Option> standard_options();
 struct Words {
     const Command* command = nullptr;
     std::vector<const Option*> known;  ///< The options of the tool and of `command`.
+    std::vector<const Option*> named;  ///< Those of them that `options` has.
     std::vector<std::string> options;  ///< With their values.
     std::vector<std::string> operands;
     bool options_ended = false;
