@@ -25,7 +25,7 @@ inline void demand(bool kept, std::string_view promise, std::string_view evidenc
 /// The first byte picks the dialect: `0` is evkit's, `1` Arm's, `2` Intel's and `3` perf's.
 bool fuzz_formula(std::string_view input);
 
-/// A text that begins with `format` stands alone. Any other is a user's file, on top of evkit's own definitions.
+/// A text that begins with `format` stands alone. Any other is a user's file, on top of a few of evkit's CPUs.
 bool fuzz_evd(std::string_view input);
 
 /// The first byte picks the CPU, and the rest is an argument of `-e` and of `-m`.

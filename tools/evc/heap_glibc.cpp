@@ -1,5 +1,5 @@
 // Page faults are a good part of a build, and a heap that never shrinks takes each only once.
-// Huge pages would save more on bare hardware, but double the time in a guest whose host takes free memory back.
+// Huge pages would save a tenth more, but can double the time in a guest whose host takes free memory back.
 #include <malloc.h>
 
 #include "tools/evc/heap.hpp"

@@ -98,11 +98,11 @@ public:
     }
 
     [[nodiscard]] std::string advice(std::string_view spelling) const override {
-        // A modifier is shorter than any tracepoint's name.
         const auto colon = spelling.find(':');
         if (colon == std::string_view::npos || spelling.find_first_of("./=") != std::string_view::npos) {
             return {};
         }
+        // A modifier is shorter than any tracepoint's name. `evq list` takes a system with no name.
         const std::string_view name = spelling.substr(colon + 1);
         if (!name.empty() && (name.size() < 5 || name.front() == ':')) {
             return {};
